@@ -4,7 +4,7 @@ site_name: Where Detectors Go Wrong
 site_description: How to read a vision model's results, from IoU and AP to a diagnosis of your own detector.
 site_url: !ENV [SITE_URL, ""]
 docs_dir: docs/en
-hooks: [site_tools/hook.py]
+hooks: [site_tools/publish/hook.py]
 watch: [docs, course_code, site_tools, mkdocs.zh.yml]
 
 nav:

@@ -4,10 +4,6 @@ Files are read by `course_code.coco`, figures drawn by `course_code.plots`, and 
 trained by `course_code.labs`.
 """
 
-from .answers import AnswerScores, Estimate, score_answers
-from .assignment import Assignment, HungarianStep, assign, assign_greedily, hungarian_steps
-from .bootstrap import Comparison, compare
-from .box_faults import BoxErrors, BoxFaults, find_box_faults
 from .boxes import (
     area,
     convert,
@@ -19,17 +15,21 @@ from .boxes import (
     pairwise_iou,
     union,
 )
-from .costs import Cost, detr_cost, teaching_cost
-from .curves import Curve, precision_recall
-from .dataset import Detections, Truths
-from .diagnosis import Diagnosis, diagnose
-from .errors import BACKGROUND, ERROR_TYPES, Cases, Errors, find_errors
-from .evaluation import COCO_THRESHOLDS, Scores, evaluate
-from .matching import SIZES, THRESHOLD, Matches, match
-from .ranking import CAP
-from .reports import as_dict, report
-from .scale import cell_centre, largest_shift, shifted_iou, stride_span
+from .engine.matching import SIZES, THRESHOLD, Matches, match
+from .engine.ranking import CAP
+from .findings.box_faults import BoxErrors, BoxFaults, find_box_faults
+from .findings.diagnosis import Diagnosis, diagnose
+from .findings.errors import BACKGROUND, ERROR_TYPES, Cases, Errors, find_errors
+from .lessons.answers import AnswerScores, Estimate, score_answers
+from .lessons.assignment import Assignment, HungarianStep, assign, assign_greedily, hungarian_steps
+from .lessons.costs import Cost, detr_cost, teaching_cost
+from .lessons.scale import cell_centre, largest_shift, shifted_iou, stride_span
+from .metrics.bootstrap import Comparison, compare
+from .metrics.curves import Curve, precision_recall
+from .metrics.scores import COCO_THRESHOLDS, Scores, evaluate
+from .reporting.text import as_dict, report
 from .simulate import make_detections, make_truths
+from .tables import Detections, Truths
 
 __all__ = [
     "BACKGROUND",

@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 from .coco import FORMATS, read_coco
-from .diagnosis import diagnose
-from .ranking import CAP
-from .reports import as_dict, report
+from .engine.ranking import CAP
+from .findings.diagnosis import diagnose
+from .reporting.text import as_dict, report
 
 _PLOT_TYPES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
 _LONG_WORK = 20 * 10**6  # bytes of input, from which the command says what it is doing

@@ -11,7 +11,7 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .boxes import convert
-from .dataset import Detections, Truths
+from .tables import Detections, Truths
 
 DATA = Path(__file__).with_name("data")
 

@@ -5,10 +5,10 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats, run_starts
 from .boxes import convert
-from .dataset import Detections, Truths
-from .errors import BACKGROUND
-from .overlaps import overlaps
-from .ranking import Ranking
+from .engine.overlaps import overlaps
+from .engine.ranking import Ranking
+from .findings.errors import BACKGROUND
+from .tables import Detections, Truths
 
 WIDTH, HEIGHT = 640, 480
 _APART = 0.6  # widths between the centres of a pair: an IoU of 1/4

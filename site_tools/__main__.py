@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from .cache import forget_stale
-from .check import check_book, check_pages
-from .page import Page
+from .check.book import check_book, check_pages
+from .check.page import Page
 
 
 def main() -> int:
@@ -34,11 +34,11 @@ def main() -> int:
         return 1
     # Imported late, so that `check` alone starts quickly.
     if arguments.command == "stage":
-        from .stage import stage
+        from .publish.stage import stage
 
         stage(checked, arguments.folder.resolve())
     if arguments.command == "audit":
-        from .audit import audit
+        from .check.audit import audit
 
         return 0 if audit(list(checked.made), arguments.sample) else 1
     return 0

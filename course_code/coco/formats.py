@@ -8,10 +8,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints, run_starts
 from ..boxes import BoxFormat, convert, corners_and_size
-from ..dataset import Detections, Truths
-from ..matching import THRESHOLD
-from ..overlaps import overlaps
-from ..ranking import Ranking
+from ..engine.matching import THRESHOLD
+from ..engine.overlaps import overlaps
+from ..engine.ranking import Ranking
+from ..tables import Detections, Truths
 
 FORMATS: dict[str, BoxFormat] = {
     name + unit: name for unit in ("", "-fraction") for name in get_args(BoxFormat)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..boxes import BoxFormat, corners_and_size
-from ..dataset import Detections, Truths
+from ..tables import Detections, Truths
 from . import formats
 from .columns import Columns
 from .decoding import read_results, read_truth

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Floats, Ints
 from ..boxes import convert, nms
-from ..dataset import Detections
+from ..tables import Detections
 from .network import Traced, Weights, cross_entropy, forward, log_softmax, new_weights, train
 from .scenes import SHAPES, Pixels, Scenes
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
 from ..boxes import shared_area
-from ..dataset import Truths
+from ..tables import Truths
 
 Pixels = NDArray[np.float32]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..answers import Estimate
-from ..bootstrap import compare
-from ..dataset import Detections, Truths
-from ..matching import THRESHOLD
+from ..engine.matching import THRESHOLD
+from ..lessons.answers import Estimate
+from ..metrics.bootstrap import compare
+from ..tables import Detections, Truths
 
 
 def ap_lead(

@@ -9,8 +9,8 @@ from autograd.tracer import getval
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
-from ..costs import teaching_cost
-from ..dataset import Detections
+from ..lessons.costs import teaching_cost
+from ..tables import Detections
 from .network import Traced, Weights, cross_entropy, forward, log_softmax, new_weights, train
 from .scenes import Pixels, Scenes
 

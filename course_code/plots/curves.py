@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse, Rectangle
 
 from ..arrays import Floats
-from ..curves import Curve, precision_recall
-from ..dataset import Detections, Truths
+from ..metrics.curves import Curve, precision_recall
+from ..tables import Detections, Truths
 from .style import (
     BLUE,
     GREEN,

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..diagnosis import Diagnosis
-from ..errors import ERROR_TYPES, Errors
+from ..findings.diagnosis import Diagnosis
+from ..findings.errors import ERROR_TYPES, Errors
 from .faults import draw_box_errors
 from .style import MUTED, ROLES, Drawing, as_image, canvas, draw_box, styled, words, write
 

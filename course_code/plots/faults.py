@@ -8,10 +8,10 @@ from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator, StrMethodF
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
-from ..box_faults import BoxFaults
 from ..boxes import convert, iou
-from ..dataset import Detections, Truths
-from ..errors import find_errors
+from ..findings.box_faults import BoxFaults
+from ..findings.errors import find_errors
+from ..tables import Detections, Truths
 from .style import (
     BLUE,
     GREEN,

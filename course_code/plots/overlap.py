@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from ..boxes import area, giou, intersection, iou, union
-from ..matching import THRESHOLD
-from ..scale import shifted_iou
+from ..engine.matching import THRESHOLD
+from ..lessons.scale import shifted_iou
 from .style import (
     BLUE,
     GREEN,

@@ -8,10 +8,10 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from ..assignment import assign
 from ..boxes import convert, iou
 from ..detr import DATA, Run, load_run
-from ..errors import find_errors
+from ..findings.errors import find_errors
+from ..lessons.assignment import assign
 from .style import (
     BLUE,
     GREEN,

@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 from ..boxes import nms, pairwise_iou
-from ..dataset import Detections, Truths
-from ..errors import find_errors
-from ..matching import THRESHOLD
+from ..engine.matching import THRESHOLD
+from ..findings.errors import find_errors
+from ..tables import Detections, Truths
 from .style import (
     BLUE,
     GREEN,

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from ..assignment import HungarianStep, assign, assign_greedily, hungarian_steps
 from ..boxes import iou
-from ..costs import Cost
+from ..lessons.assignment import HungarianStep, assign, assign_greedily, hungarian_steps
+from ..lessons.costs import Cost
 from .style import (
     BLUE,
     GREEN,

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..boxes import convert, iou
-from ..matching import THRESHOLD
-from ..scale import cell_centre, shifted_iou, stride_span
+from ..engine.matching import THRESHOLD
+from ..lessons.scale import cell_centre, shifted_iou, stride_span
 from .scenes import draw_cup
 from .style import (
     BLUE,

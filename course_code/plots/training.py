@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from ..answers import Estimate
 from ..arrays import Floats
-from ..dataset import Detections
 from ..labs.quiz import QUESTIONS, draw_scenes
 from ..labs.scenes import Pixels, Scenes, pair_scenes, shape_scenes
+from ..lessons.answers import Estimate
+from ..tables import Detections
 from .style import BLUE, GRID, INK, MUTED, RED, Drawing, as_image, canvas, draw_box, styled, write
 
 __all__ = [

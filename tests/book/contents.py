@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from site_tools import DOCS
-from site_tools.page import Page
+from site_tools.check.page import Page
 
 NAMES = sorted(
     path.relative_to(DOCS / "en").with_suffix("").as_posix() for path in DOCS.glob("en/**/*.md")

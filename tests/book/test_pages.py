@@ -9,8 +9,8 @@ import nbformat
 import pytest
 
 import course_code
-from site_tools.audit import audit
-from site_tools.check import check_book
+from site_tools.check.audit import audit
+from site_tools.check.book import check_book
 from tests.book.contents import NAMES, source
 
 pytestmark = pytest.mark.xdist_group("pages")

@@ -16,7 +16,7 @@ from course_code import (
     pairwise_iou,
     precision_recall,
 )
-from course_code.ranking import Ranking
+from course_code.engine.ranking import Ranking
 from tests.course_code.scenes import pycocotools, random_boxes, random_coco, tables, twelve
 
 

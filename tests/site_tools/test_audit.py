@@ -1,9 +1,9 @@
 import random
 
 from site_tools import DOCS
-from site_tools.audit import audit, plants, survivors
-from site_tools.page import Page
-from site_tools.run import run
+from site_tools.check.audit import audit, plants, survivors
+from site_tools.check.page import Page
+from site_tools.check.run import run
 
 # At d = 0 the sign of d makes no difference, so this page has a weak spot.
 WEAK = """So $w-d$<!--= w for w in (1, 2) for d in [0] -->, or 12<!--= area([0, 0, 3, 4]) -->.

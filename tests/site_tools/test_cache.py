@@ -23,7 +23,7 @@ def runs_after_a_check(project):
         ("docs/en/page.md", 2),
         ("course_code/scale.py", 2),
         ("course_code/data/new.json", 2),
-        ("site_tools/shown.py", 2),
+        ("site_tools/formulas/shown.py", 2),
         ("docs/quoted.toml", 2),
         ("docs/zh/labels/common.toml", 2),
         ("numpy-99.0.dist-info/METADATA", 2),

@@ -2,9 +2,9 @@
 
 import pytest
 
-from site_tools.page import Page
-from site_tools.parity import compare_editions
-from site_tools.run import run
+from site_tools.check.page import Page
+from site_tools.check.parity import compare_editions
+from site_tools.check.run import run
 
 START = """# Title
 

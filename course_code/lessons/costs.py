@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, as_finite, one_each, refuse
-from .boxes import as_boxes, convert, pairwise_giou, pairwise_iou
+from ..arrays import Floats, as_finite, one_each, refuse
+from ..boxes import as_boxes, convert, pairwise_giou, pairwise_iou
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import Bools
+from ..arrays import Bools
 
 _OVERALL = "overall"
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Floats, Ints, run_starts
-from .dataset import Detections, Truths
+from ..arrays import Floats, Ints, run_starts
+from ..tables import Detections, Truths
 
 CAP = 100
 """COCO keeps this many detections for each image and class."""

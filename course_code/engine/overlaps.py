@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from .arrays import CHUNK, Bools, Floats, Ints
-from .boxes import share, shared_area
+from ..arrays import CHUNK, Bools, Floats, Ints
+from ..boxes import share, shared_area
 from .ranking import Ranking
 
 

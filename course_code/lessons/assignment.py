@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints, as_finite
+from ..arrays import Floats, Ints, as_finite
 
 Move = Literal["start", "lower", "assign"]
 

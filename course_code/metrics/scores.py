@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, as_floats
+from ..arrays import Floats, as_floats
+from ..engine.matching import SIZES, Matcher, bar
+from ..engine.overlaps import Pairs, overlaps
+from ..engine.ranking import CAP, Ranking
+from ..tables import Detections, Truths
 from .curves import ap_by_class, mean
-from .dataset import Detections, Truths
-from .matching import SIZES, Matcher, bar
-from .overlaps import Pairs, overlaps
-from .ranking import CAP, Ranking
 
 COCO_THRESHOLDS = tuple(np.linspace(0.5, 0.95, 10).tolist())
 """The ten IoU thresholds that COCO's AP is averaged over."""

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..engine.matching import THRESHOLD
+from ..engine.overlaps import overlaps
+from ..engine.ranking import CAP, Ranking
+from ..metrics.scores import COCO_THRESHOLDS, Scores, score
+from ..tables import Detections, Truths
 from .box_faults import BoxFaults, measure_boxes
-from .dataset import Detections, Truths
 from .errors import BACKGROUND, Errors
-from .evaluation import COCO_THRESHOLDS, Scores, score
-from .matching import THRESHOLD
-from .overlaps import overlaps
-from .ranking import CAP, Ranking
 
 _WORTH_FIXING = 0.005  # of AP
 

@@ -8,11 +8,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from . import DOCS, downloads
-from .check import Checked
-from .figures import caption
-from .mathml import render
-from .page import Piece, scan
+from .. import DOCS
+from ..check.book import Checked
+from ..check.figures import caption
+from ..check.page import Piece, scan
+from ..formulas.mathml import render
+from . import downloads
 from .runtime import browser_python, build_wheel
 
 _CHINESE = r"\u3000-\u303f\u4e00-\u9fff\uff00-\uffef“”"

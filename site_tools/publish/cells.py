@@ -11,8 +11,8 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 from mkdocs_jupyter.nbconvert2 import nb2html
 
-from .cache import remember
-from .page import Page
+from ..cache import remember
+from ..check.page import Page
 
 
 def cells_as_html(page: Page, outputs: dict[int, str]) -> dict[int, str]:

@@ -7,13 +7,13 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Floats, Ints
+from ..arrays import Floats, Ints
+from ..engine.matching import Matcher, bar
+from ..engine.overlaps import overlaps
+from ..engine.ranking import CAP, Ranking, number
+from ..tables import Detections, Truths
 from .curves import ap_by_class, mean
-from .dataset import Detections, Truths
-from .evaluation import COCO_THRESHOLDS, as_thresholds
-from .matching import Matcher, bar
-from .overlaps import overlaps
-from .ranking import CAP, Ranking, number
+from .scores import COCO_THRESHOLDS, as_thresholds
 
 
 @dataclass(frozen=True)

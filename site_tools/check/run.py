@@ -96,7 +96,7 @@ def _report(edition: Edition) -> dict[str, Any]:
     """The faults, and what each piece made, by its offset in the page."""
     made: dict[int, Any] = {**edition.figures.drawn, **edition.reference.written}
     if edition.outputs and not edition.faults:
-        from .cells import cells_as_html  # slow to import, and only labs need it
+        from ..publish.cells import cells_as_html  # slow to import, and only labs need it
 
         made |= cells_as_html(edition.page, edition.outputs)
     return {"faults": [astuple(fault) for fault in edition.faults], "made": made}

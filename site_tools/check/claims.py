@@ -12,10 +12,10 @@ from sybil import Document, Example, Region
 
 import course_code
 
-from . import DOCS
-from .formula import Formula
+from .. import DOCS
+from ..formulas.formula import Formula
+from ..formulas.shown import Shown, agrees, describe
 from .page import NAMES, Fault, Page, Piece
-from .shown import Shown, agrees, describe
 
 Sample = tuple[Any, dict[str, Any]]  # a tag's value, and the names that the tag bound for it
 

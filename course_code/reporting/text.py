@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from .diagnosis import Diagnosis
+from ..findings.diagnosis import Diagnosis
 
 _ADVICE = {
     "wrong_class": "Boxes find objects but name them wrongly. See which classes are confused. "

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, run_starts
-from .curves import ap_by_class, mean
-from .dataset import Detections, Truths
-from .matching import THRESHOLD, Matcher, bar
-from .overlaps import Pairs, overlaps
-from .ranking import CAP, Ranking
+from ..arrays import Bools, Floats, Ints, run_starts
+from ..engine.matching import THRESHOLD, Matcher, bar
+from ..engine.overlaps import Pairs, overlaps
+from ..engine.ranking import CAP, Ranking
+from ..metrics.curves import ap_by_class, mean
+from ..tables import Detections, Truths
 
 BACKGROUND = 0.1
 """A detection that overlaps no object by more than this IoU is on the background."""

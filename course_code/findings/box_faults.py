@@ -6,14 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .boxes import convert, iou
-from .curves import ap_by_class, mean
-from .dataset import Detections, Truths
+from ..arrays import Floats, Ints
+from ..boxes import convert, iou
+from ..engine.matching import SIZES, THRESHOLD, Matcher
+from ..engine.overlaps import Pairs, overlaps
+from ..engine.ranking import CAP, Ranking
+from ..metrics.curves import ap_by_class, mean
+from ..tables import Detections, Truths
 from .errors import Errors, find_errors
-from .matching import SIZES, THRESHOLD, Matcher
-from .overlaps import Pairs, overlaps
-from .ranking import CAP, Ranking
 
 Fault = Literal["offset", "scale", "jitter"]
 

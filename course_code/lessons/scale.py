@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, as_finite, plain, refuse
-from .boxes import iou
+from ..arrays import Floats, as_finite, plain, refuse
+from ..boxes import iou
 
 
 def shifted_iou(side: ArrayLike, dx: ArrayLike, dy: ArrayLike = 0) -> Any:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Bools, Ints, run_starts
-from .assignment import first_come
-from .dataset import Detections, Truths
+from ..arrays import Bools, Ints, run_starts
+from ..lessons.assignment import first_come
+from ..tables import Detections, Truths
 from .overlaps import Pairs, overlaps
 from .ranking import CAP, Ranking
 

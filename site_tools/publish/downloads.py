@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from .page import Page, Piece, scan
+from ..check.page import Page, Piece, scan
 
 _IMPORT_PLOTS = "from course_code import plots\n"
 

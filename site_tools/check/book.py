@@ -11,8 +11,8 @@ from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from . import DOCS, LANGUAGES, ROOT
-from .cache import remember
+from .. import DOCS, LANGUAGES, ROOT
+from ..cache import remember
 from .page import Fault, Page
 from .parity import compare_editions
 
@@ -80,7 +80,7 @@ def _run(pages: list[Page]) -> list[dict[str, Any]]:
         with tempfile.TemporaryDirectory() as folder:
             answer = Path(folder, "reports.json")
             process = subprocess.run(
-                [sys.executable, "-m", "site_tools.run", answer],
+                [sys.executable, "-m", "site_tools.check.run", answer],
                 input=request, capture_output=True, encoding="utf-8", errors="replace",
                 cwd=ROOT, env=os.environ | _ENVIRONMENT,
             )  # fmt: skip

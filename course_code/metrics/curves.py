@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, run_starts
-from .dataset import Detections, Truths
-from .matching import THRESHOLD, Matcher, bar
-from .overlaps import overlaps
-from .ranking import CAP, Ranking
+from ..arrays import Bools, Floats, Ints, run_starts
+from ..engine.matching import THRESHOLD, Matcher, bar
+from ..engine.overlaps import overlaps
+from ..engine.ranking import CAP, Ranking
+from ..tables import Detections, Truths
 
 Points = Literal[11, 101] | None
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from sybil import Document, Example, Region
 
-from . import DOCS
-from .cache import remember
+from .. import DOCS
+from ..cache import remember
 from .page import NAMES, Page, Piece, scan
 
 _TEXT = re.compile(r"(<text[^>]*>)([^<]*)(</text>)")

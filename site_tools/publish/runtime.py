@@ -11,8 +11,8 @@ from pathlib import Path
 
 from flit_core import buildapi
 
-from . import ROOT
-from .cache import CACHE
+from .. import ROOT
+from ..cache import CACHE
 
 PYODIDE, NUMPY = "314.0.8", "2.6.0"
 _NUMPY_BUILD = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]

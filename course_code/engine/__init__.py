@@ -1,0 +1,1 @@
+"""Ranking, overlapping pairs and matching, and the judged table that they give."""

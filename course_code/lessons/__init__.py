@@ -1,0 +1,1 @@
+"""Code that a chapter teaches, written to be read beside it."""

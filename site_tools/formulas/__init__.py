@@ -1,0 +1,1 @@
+"""Render TeX as MathML, and work out what that same MathML says."""

@@ -1,0 +1,1 @@
+"""Turn checked pages into the site, with its figures, downloads and Python for the browser."""
