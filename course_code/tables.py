@@ -2,35 +2,102 @@
 
 Both hold one row a box, for one image or for a whole data set. Labels and image ids may be
 numbers or text. A single value stands for every row, so a small example needs neither.
+
+A table owns its columns, and they can be changed: in place, or by assigning a new one. All that
+follows from a column is worked out when it is needed, so nothing goes stale.
 """
 
+from collections.abc import Sequence
 from copy import copy
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from .arrays import Floats, as_floats, one_each, refuse
+from .arrays import Bools, Floats, as_floats, one_each, refuse
 from .boxes import BoxFormat, corners_and_size
+from .listing import Listing
 
 
 class _Table:
+    boxes: Floats  # (N, 4)
+    labels: NDArray[Any]  # (N,)
+    images: NDArray[Any]  # (N,)
+    _given_areas: Floats  # (N,) width times height, as they came
+    _COLUMNS: ClassVar[tuple[str, ...]] = ("boxes", "labels", "images", "_given_areas")
+
     def __init__(self, corners: Floats, size: Floats, labels: ArrayLike, images: ArrayLike) -> None:
-        self.boxes = corners.reshape(-1, 4)
-        # From the sizes as given: (x + w) - x can round away from w, and so cross a threshold.
-        self.box_areas = np.atleast_1d(size[..., 0] * size[..., 1])
-        self.labels = one_each(labels, len(self), "labels")
-        self.images = one_each(images, len(self), "images")
+        given_areas = np.atleast_1d(size[..., 0] * size[..., 1])
+        vars(self).update(boxes=np.array(corners.reshape(-1, 4)), _given_areas=given_areas)
+        self.labels, self.images = np.asarray(labels), np.asarray(images)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """A new column is checked and copied."""
+        if name == "boxes":
+            corners = corners_and_size(value, "xyxy", allow_inverted=True)[0].reshape(-1, 4)
+            if len(corners) != len(self):
+                raise ValueError(f"boxes: expected {len(self)} rows, got {len(corners)}")
+            value = corners.copy()
+        elif name in self._COLUMNS:
+            value = one_each(value, len(self), name).copy()
+        super().__setattr__(name, value)
+
+    @property
+    def box_areas(self) -> Floats:
+        """Width times height of each box."""
+        return self.areas_of(slice(None))
+
+    def areas_of(self, rows: Any) -> Floats:
+        """`box_areas[rows]`, without the work for the other rows."""
+        x1, y1, x2, y2 = self.boxes[rows].T
+        now, given = (x2 - x1) * (y2 - y1), self._given_areas[rows]
+        # (x + w) - x can round away from w, and so cross a threshold that pycocotools does not.
+        # So the area as given stands for as long as the corners agree with it.
+        areas: Floats = np.where(_alike(now, given), given, now)
+        return areas
+
+    @classmethod
+    def join(cls, tables: Sequence[Self]) -> Self:
+        """One table with the rows of several, such as one for each image or batch.
+
+        >>> Truths.join([Truths([0, 0, 9, 9], images=k) for k in range(3)]).images.tolist()
+        [0, 1, 2]
+        """
+        if not len(tables) or not all(isinstance(table, cls) for table in tables):
+            raise ValueError(f"tables: expected one or more {cls.__name__}")
+        filled = [table for table in tables if len(table)] or [tables[0]]
+        whole = copy(filled[0])
+        if any(vars(table).get("listing") != vars(whole).get("listing") for table in filled):
+            raise ValueError("tables: they come from different files, which number things apart")
+        for name in cls._COLUMNS:
+            parts = [vars(table)[name] for table in filled]
+            if len({part.dtype.kind == "U" for part in parts}) > 1:
+                raise ValueError(f"{name}: text in one table and numbers in another")
+            vars(whole)[name] = np.concatenate(parts)
+        return whole
 
     def __len__(self) -> int:
         return len(self.boxes)
 
     def __getitem__(self, rows: Any) -> Self:
-        """The table of the chosen rows: an index, a slice, a list of rows or a mask."""
+        """A new table of the chosen rows: an index, a slice, a list of rows or a mask."""
         chosen = np.atleast_1d(np.arange(len(self))[rows])
         part = copy(self)
-        vars(part).update({name: column[chosen] for name, column in vars(self).items()})
+        vars(part).update({name: vars(self)[name].take(chosen, axis=0) for name in self._COLUMNS})
         return part
+
+    def replaced(self, **columns: ArrayLike) -> Self:
+        """A copy with other values in the named columns.
+
+        >>> Truths([[0, 0, 9, 9]] * 2).replaced(labels=["cup", "vase"]).labels.tolist()
+        ['cup', 'vase']
+        """
+        changed = self[:]
+        for name, values in columns.items():
+            if name not in self._COLUMNS:
+                raise ValueError(f"{type(self).__name__} has no column {name!r}")
+            setattr(changed, name, values)
+        return changed
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self)} boxes>"
@@ -39,14 +106,20 @@ class _Table:
 class Truths(_Table):
     """The objects that are really there, with the columns `boxes`, `labels` and `images`.
 
-    `crowd` marks regions that hold many unlabelled objects. `areas` decides which objects are
-    small, medium and large; it is the area of the box unless given. `boxes` holds corners,
-    whatever `box_format` they came in.
+    `crowd` marks regions that hold many unlabelled objects, and `ignore` marks objects that need
+    not be found, such as VOC's difficult ones. `areas` decides which objects are small, medium
+    and large; it is the area of the box unless given. `boxes` holds corners, whatever
+    `box_format` they came in. A `listing` names the images and classes.
 
     >>> truths = Truths([[0, 0, 10, 10], [20, 0, 30, 10]], labels=["cup", "vase"])
     >>> truths[truths.labels == "vase"].boxes.tolist()
     [[20.0, 0.0, 30.0, 10.0]]
     """
+
+    crowd: Bools
+    ignore: Bools
+    _areas: Floats
+    _COLUMNS = (*_Table._COLUMNS, "crowd", "ignore", "_areas")
 
     def __init__(
         self,
@@ -55,14 +128,40 @@ class Truths(_Table):
         images: ArrayLike = 0,
         *,
         crowd: ArrayLike = False,
+        ignore: ArrayLike = False,
         areas: ArrayLike | None = None,
         box_format: BoxFormat = "xyxy",
+        listing: Listing | None = None,
     ) -> None:
         super().__init__(*corners_and_size(boxes, box_format, "truths"), labels, images)
-        self.crowd = one_each(as_floats(crowd, "crowd"), len(self), "crowd") != 0
-        given = self.box_areas if areas is None else as_floats(areas, "areas")
-        self.areas: Floats = one_each(given, len(self), "areas")
-        refuse(self.areas < 0, self.areas, "areas", "is negative")
+        self.crowd, self.ignore = as_floats(crowd, "crowd") != 0, as_floats(ignore, "ignore") != 0
+        self.areas = self._given_areas if areas is None else areas
+        self.listing = listing
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("crowd", "ignore"):
+            value = one_each(as_floats(value, name), len(self), name) != 0
+        super().__setattr__(name, value)
+
+    @property
+    def areas(self) -> Floats:
+        """The area that decides each object's size. It grows and shrinks with the box."""
+        now, given = self.box_areas, self._given_areas
+        areas = np.where(given > 0, self._areas * (now / np.where(given > 0, given, 1)), now)
+        areas = np.where(now == given, self._areas, areas)
+        areas.flags.writeable = False  # a change to this array would be lost: assign a new one
+        return areas
+
+    @areas.setter
+    def areas(self, values: ArrayLike) -> None:
+        areas = one_each(as_floats(values, "areas"), len(self), "areas")
+        refuse(areas < 0, areas, "areas", "is negative")
+        self._areas, self._given_areas = areas, self.box_areas
+
+    @property
+    def to_find(self) -> Bools:
+        """The rows that a detector has to find: all but the crowds and the ignored."""
+        return ~(self.crowd | self.ignore)
 
 
 class Detections(_Table):
@@ -76,6 +175,9 @@ class Detections(_Table):
     1
     """
 
+    scores: Floats
+    _COLUMNS = (*_Table._COLUMNS, "scores")
+
     def __init__(
         self,
         boxes: ArrayLike,
@@ -88,7 +190,10 @@ class Detections(_Table):
     ) -> None:
         checked = corners_and_size(boxes, box_format, "detections", allow_inverted=allow_inverted)
         super().__init__(*checked, labels, images)
-        self.scores: Floats = one_each(as_floats(scores, "scores"), len(self), "scores")
+        self.scores = as_floats(scores, "scores")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, as_floats(value, name) if name == "scores" else value)
 
     def adjusted(self, shift: ArrayLike = (0, 0), factor: ArrayLike = (1, 1)) -> Self:
         """A copy with every centre moved by `shift` and every size multiplied by `factor`.
@@ -101,9 +206,10 @@ class Detections(_Table):
         refuse(factors <= 0, factors, "factor", "is not positive")
         x1, y1, x2, y2 = self.boxes.T
         wider, taller = (x2 - x1) * ((fx - 1) / 2), (y2 - y1) * ((fy - 1) / 2)
-        moved = copy(self)
-        moved.boxes = np.stack(
-            [x1 + dx - wider, y1 + dy - taller, x2 + dx + wider, y2 + dy + taller], axis=-1
-        )
-        moved.box_areas = self.box_areas * (fx * fy)
-        return moved
+        corners = [x1 + dx - wider, y1 + dy - taller, x2 + dx + wider, y2 + dy + taller]
+        return self.replaced(boxes=np.stack(corners, axis=-1))
+
+
+def _alike(a: Floats, b: Floats) -> Bools:
+    """Equal but for rounding."""
+    return np.abs(a - b) <= 1e-9 * np.abs(b)

@@ -73,7 +73,7 @@ class Matcher:
     def __init__(self, ranking: Ranking, pairs: Pairs, size: str = "all") -> None:
         truths, (low, high) = ranking.truths, SIZES[size]
         areas = ranking.detections.box_areas
-        self.wanted: Bools = ~truths.crowd & (low <= truths.areas) & (truths.areas <= high)
+        self.wanted: Bools = truths.to_find & (low <= truths.areas) & (truths.areas <= high)
         self.objects = np.bincount(
             ranking.truth_class[self.wanted], minlength=len(ranking.class_ids)
         )

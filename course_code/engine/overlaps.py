@@ -53,8 +53,8 @@ def overlaps(ranking: Ranking, at_least: float, *, any_class: bool = False) -> P
         truth = in_line[np.arange(n.sum()) + np.repeat(start[begin:end] - (np.cumsum(n) - n), n)]
         row = rows[which]
         shared = shared_area(detections.boxes.take(row, axis=0), truths.boxes.take(truth, axis=0))
-        own = detections.box_areas[row]
-        covered = np.where(truths.crowd[truth], own, own + truths.box_areas[truth] - shared)
+        own = detections.areas_of(row)
+        covered = np.where(truths.crowd[truth], own, own + truths.areas_of(truth) - shared)
         iou = share(shared, covered)
         enough = np.flatnonzero(iou >= at_least)
         found.append(Pairs(positions[which[enough]], truth[enough], iou[enough]))

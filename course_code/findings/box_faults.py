@@ -97,10 +97,8 @@ def measure_boxes(errors: Errors) -> BoxFaults:
 
     def placed(boxes: Floats) -> Detections:
         """The detections, with the paired ones replaced by these centres and sizes."""
-        changed = copy(ranking.detections)
-        changed.boxes, changed.box_areas = changed.boxes.copy(), changed.box_areas.copy()
+        changed = ranking.detections[:]
         changed.boxes[rows] = convert(boxes, "cxcywh", "xyxy")
-        changed.box_areas[rows] = boxes[:, 2] * boxes[:, 3]
         return changed
 
     steady = _without_jitter(true, seen)

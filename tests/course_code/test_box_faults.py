@@ -6,7 +6,6 @@ import pytest
 from course_code import (
     Detections,
     Truths,
-    box_faults,
     convert,
     evaluate,
     find_box_faults,
@@ -14,6 +13,7 @@ from course_code import (
     make_detections,
     make_truths,
 )
+from course_code.findings import box_faults
 from course_code.plots import box_errors
 
 TRUTHS = make_truths(300, sides=(10, 140))

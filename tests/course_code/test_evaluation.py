@@ -12,10 +12,10 @@ from course_code import (
     Truths,
     evaluate,
     match,
-    overlaps,
     pairwise_iou,
     precision_recall,
 )
+from course_code.engine import overlaps
 from course_code.engine.ranking import Ranking
 from tests.course_code.scenes import pycocotools, random_boxes, random_coco, tables, twelve
 
