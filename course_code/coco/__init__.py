@@ -3,5 +3,6 @@
 from .decoding import SIZE_LIMIT
 from .formats import FORMATS
 from .reading import CocoFiles, read_coco
+from .writing import write_results
 
-__all__ = ["FORMATS", "SIZE_LIMIT", "CocoFiles", "read_coco"]
+__all__ = ["FORMATS", "SIZE_LIMIT", "CocoFiles", "read_coco", "write_results"]

@@ -1,7 +1,6 @@
 """Turn the records of a truth file and a results file into `Truths` and `Detections`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..boxes import BoxFormat, corners_and_size
+from ..files import DataSet
+from ..listing import Listing
 from ..tables import Detections, Truths
 from . import formats
 from .columns import Columns
@@ -20,22 +21,7 @@ from .records import Id, TruthFile
 _ENDLESS = 1e100  # a coordinate past this would overflow an area
 
 
-@dataclass(frozen=True)
-class CocoFiles:
-    """A truth file and a results file, ready to evaluate.
-
-    Images and classes are numbered from 0 in the order of their ids: `truths.images` indexes
-    `image_ids` and `image_names`, and `truths.labels` indexes `class_ids` and `class_names`.
-    `notes` says what was dropped.
-    """
-
-    truths: Truths
-    detections: Detections
-    image_ids: list[Id]
-    image_names: list[str]
-    class_ids: list[Id]
-    class_names: list[str]
-    notes: list[str]
+CocoFiles = DataSet
 
 
 def read_coco(
@@ -59,9 +45,10 @@ def read_coco(
         confident = detections[formats.best_scoring(detections.scores)]
         _refuse_format(Path(truth), formats.suspect_truth_beside(truths, confident), "truth")
     images, classes = reader.images, reader.classes
-    return CocoFiles(
-        truths, detections, images.ids, images.names, classes.ids, classes.names, reader.notes
+    truths.listing = Listing(
+        images.ids, images.names, reader.image_sizes, classes.ids, classes.names
     )
+    return DataSet(truths, detections, reader.notes)
 
 
 class _Reader:

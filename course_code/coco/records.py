@@ -26,7 +26,7 @@ class Annotation(msgspec.Struct, gc=False):
     id: object = None  # only to name the record in a message
 
 
-class Result(msgspec.Struct, gc=False):
+class Result(msgspec.Struct, gc=False, omit_defaults=True):
     image_id: Id
     category_id: Id
     bbox: tuple[float, float, float, float]

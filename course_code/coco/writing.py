@@ -1,0 +1,25 @@
+"""Save detections as a COCO results file."""
+
+from os import PathLike
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from ..listing import Listing
+from ..tables import Detections
+from .records import Result
+
+_DECIMALS = 10  # enough to keep every box, and few enough to lose the noise of x + w - x
+
+
+def write_results(path: str | PathLike[str], detections: Detections, listing: Listing) -> None:
+    """Write a COCO results file, with the truth's own ids and with boxes as `xywh` in pixels."""
+    corners = detections.boxes
+    boxes = np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]]).round(_DECIMALS)
+    columns = detections.images, detections.labels, boxes, detections.scores
+    records = [
+        Result(listing.image_ids[image], listing.class_ids[label], box, score)
+        for image, label, box, score in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+    Path(path).write_bytes(msgspec.json.encode(records))

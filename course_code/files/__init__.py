@@ -1,0 +1,5 @@
+"""What the readers of all formats share: rows as read, ids and names, and pairing the two files."""
+
+from .dataset import DataSet
+
+__all__ = ["DataSet"]
