@@ -1,6 +1,7 @@
 """Gather what readers download: the wheel, and a Python that runs in the browser."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,8 +15,17 @@ from flit_core import buildapi
 from .. import ROOT
 from ..cache import CACHE
 
-PYODIDE, NUMPY = "314.0.8", "2.6.0"
-_NUMPY_BUILD = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
+PYODIDE = "314.0.8"
+PACKAGES = {
+    "numpy": "numpy",
+    "msgspec": "msgspec",
+    "minijinja": "minijinja",
+    "imagesize": "imagesize",
+    "ruamel": "ruamel-yaml",
+}
+"""The libraries of the browser's Python, by the name that code imports. Each is `NAME.whl`."""
+
+_PLATFORM = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
 _NEEDED = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
@@ -33,8 +43,11 @@ def build_wheel(folder: Path) -> Path:
 
 
 def browser_python() -> Path | None:
-    """A folder with Pyodide and `numpy.whl`, fetched once. None if there is no npm to fetch it."""
-    folder = CACHE / f"pyodide-{PYODIDE}-numpy-{NUMPY}"
+    """A folder with Pyodide and the wheels, fetched once. None if there is no npm to fetch it."""
+    # Of a library's several lines in the lock file, the last is for the newest Python.
+    locked = dict(re.findall(r"(?m)^(\S+)==(\S+)", (ROOT / "requirements.lock").read_text()))
+    versions = {name: locked[project] for name, project in PACKAGES.items()}
+    folder = CACHE / "-".join(["pyodide", PYODIDE, *versions.values()])
     if folder.exists():
         return folder
     npm = shutil.which("npm")
@@ -42,20 +55,26 @@ def browser_python() -> Path | None:
         print("npm was not found, so the site is built without its Run buttons.", file=sys.stderr)
         return None
     CACHE.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=CACHE) as name:
-        work, ready = Path(name), Path(name, "ready")
-        pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:"]
-        for command in (
-            [npm, "pack", f"pyodide@{PYODIDE}"],
-            [*pip, *_NUMPY_BUILD, f"numpy=={NUMPY}"],
-        ):
-            fetch = subprocess.run(command, cwd=work, capture_output=True, text=True)
-            if fetch.returncode:
-                sys.exit(f"Could not fetch {command[-1]} for the Run buttons:\n{fetch.stderr}")
-        with tarfile.open(next(work.glob("pyodide-*.tgz"))) as archive:
-            members = [archive.getmember(f"package/{file}") for file in _NEEDED]
-            archive.extractall(work, members, filter="data")
-        (work / "package").rename(ready)
-        next(work.glob("numpy-*.whl")).rename(ready / "numpy.whl")
-        ready.rename(folder)
+    with tempfile.TemporaryDirectory(dir=CACHE) as work:
+        ready = _fetch(npm, versions, Path(work))
+        try:
+            ready.rename(folder)
+        except OSError:
+            if not folder.exists():  # otherwise a build beside this one got there first
+                raise
     return folder
+
+
+def _fetch(npm: str, versions: dict[str, str], work: Path) -> Path:
+    pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:"]
+    pins = [f"{PACKAGES[name]}=={version}" for name, version in versions.items()]
+    for command in ([npm, "pack", f"pyodide@{PYODIDE}"], [*pip, *_PLATFORM, *pins]):
+        fetch = subprocess.run(command, cwd=work, capture_output=True, text=True)
+        if fetch.returncode:
+            sys.exit(f"Could not fetch Python for the Run buttons:\n{fetch.stderr}")
+    with tarfile.open(next(work.glob("pyodide-*.tgz"))) as archive:
+        members = [archive.getmember(f"package/{file}") for file in _NEEDED]
+        archive.extractall(work, members, filter="data")
+    for name in PACKAGES:
+        next(work.glob(f"{name}*.whl")).rename(work / "package" / f"{name}.whl")
+    return work / "package"

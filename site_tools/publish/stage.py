@@ -14,10 +14,10 @@ from ..check.figures import caption
 from ..check.page import Piece, scan
 from ..formulas.mathml import render
 from . import downloads
-from .runtime import browser_python, build_wheel
+from .runtime import PACKAGES, browser_python, build_wheel
 
 _CHINESE = r"\u3000-\u303f\u4e00-\u9fff\uff00-\uffef“”"
-_BEYOND_NUMPY = {"coco", "plots", "labs", "__main__"}  # the parts of course_code that need more
+_NOT_IN_BROWSER = {"plots", "labs"}  # the parts of course_code that need Matplotlib or autograd
 
 
 def stage(checked: Checked, folder: Path) -> None:
@@ -37,7 +37,7 @@ def stage(checked: Checked, folder: Path) -> None:
             files[f"{target.stem}.py"] = downloads.script(page)
         if any(piece.kind == "reference" for piece in page.pieces):
             settings["search"] = "{boost: 0.1}"  # the chapter on a topic comes before its functions
-        writer = _Writer(made, files, runnable=runtime is not None and not page.is_lab)
+        writer = _Writer(made, files, "lab" if page.is_lab else "" if runtime else "build")
         text = _typeset(writer.rewrite(page.text))
         # A page may name the wheel as {wheel}, and link to it as (wheel).
         up = "../" * len(target.relative_to(folder).parts[not page.is_chinese :][:-1])
@@ -54,8 +54,9 @@ def stage(checked: Checked, folder: Path) -> None:
 class _Writer:
     """Replaces each piece of a page by what the reader sees, adding figures to `files`."""
 
-    def __init__(self, made: dict[int, Any], files: dict[str, str], runnable: bool) -> None:
-        self.made, self.files, self.runnable = made, files, runnable
+    def __init__(self, made: dict[int, Any], files: dict[str, str], no_run: str) -> None:
+        self.made, self.files = made, files
+        self.no_run = no_run  # why blocks have no Run button, if so
 
     def rewrite(self, text: str) -> str:
         parts, done = [], 0
@@ -66,8 +67,8 @@ class _Writer:
 
     def _shown(self, piece: Piece) -> str:
         match piece.kind:
-            case "number" | "statement":
-                return downloads.without_tags(piece.text)
+            case "fence":
+                return piece.text
             case "math" if piece["display"]:
                 mathml = render(piece["display"], display=True)
                 return _inert(f'<span class="formula" tabindex="0">{mathml}</span>')
@@ -83,15 +84,17 @@ class _Writer:
                     lambda fence: self._block(scan(fence[0])[0], None),
                     self.made[piece.start],
                 )
-        return piece.text
+        return downloads.without_tags(piece.text)
 
     def _block(self, piece: Piece, cell: str | None) -> str:
-        self.runnable &= _needs_only_numpy(piece.source)  # later blocks depend on this one
+        if not _runs_in_browser(piece.source):  # later blocks depend on this one
+            self.no_run = self.no_run or "library"
         code = _inert(html.escape(piece.source.rstrip()))
         attributes = f'data-copy="{code}" data-search-exclude=""'
+        attributes += f' data-no-run="{self.no_run}"' if self.no_run else f' data-code="{code}"'
         if cell:
             return f'<div class="highlight cell" {attributes}>{cell}</div>'
-        classes = (".pycon" if piece.prompts else ".python") + " .runnable" * self.runnable
+        classes = (".pycon" if piece.prompts else ".python") + " .runnable" * (not self.no_run)
         fence = piece["indent"] + piece["ticks"]
         body = re.sub(r"(?m)^ *<BLANKLINE>$", "", piece["body"])  # doctest's mark for an empty line
         return f"{fence} {{ {classes} {attributes} }}\n{body}{fence}"
@@ -129,11 +132,11 @@ def _inert(markup: str) -> str:
     return re.sub(r"[\\`*_\[\]{}|~^\n]", lambda match: f"&#{ord(match[0])};", markup)
 
 
-def _needs_only_numpy(source: str) -> bool:
+def _runs_in_browser(source: str) -> bool:
     for line in re.findall(r"(?m)^\s*(?:from|import) .*", source):
         _, package, *names = re.findall(r"\w+", line)
-        if package not in {"numpy", "course_code", *sys.stdlib_module_names}:
+        if package not in {"course_code", *PACKAGES, *sys.stdlib_module_names}:
             return False
-        if package == "course_code" and _BEYOND_NUMPY & set(names):
+        if package == "course_code" and _NOT_IN_BROWSER & set(names):
             return False
     return True

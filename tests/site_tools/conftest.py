@@ -35,7 +35,7 @@ class Project:
         self.root = root
         for name in ("course_code", "site_tools", "docs"):
             shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("*.md"))
-        for name in ("pyproject.toml", "README.md", "LICENSE"):
+        for name in ("pyproject.toml", "requirements.lock", "README.md", "LICENSE"):
             shutil.copy(ROOT / name, root)
         for name in ("mkdocs.yml", "mkdocs.zh.yml"):
             text = (ROOT / name).read_text(encoding="utf-8")
