@@ -9,6 +9,8 @@ from matplotlib.patches import Ellipse, Rectangle
 from ..arrays import Floats
 from ..metrics.curves import Curve, precision_recall
 from ..tables import Detections, Truths
+from .drawing import Drawing
+from .labels import joined, label
 from .style import (
     BLUE,
     GREEN,
@@ -17,7 +19,6 @@ from .style import (
     MUTED,
     PAPER,
     RED,
-    Drawing,
     as_image,
     canvas,
     caption,
@@ -40,17 +41,17 @@ def scored_images(truths: Truths, detections: Detections, names: Sequence[str]) 
     for ax, image in zip(axes, images, strict=True):
         as_image(ax, np.concatenate([low, high]))
         ax.add_patch(Rectangle(tuple(low), *(high - low), fc="none", ec=GRID, clip_on=False))
-        ax.set_title(f"image {image}", color=MUTED)
+        ax.set_title(label("common.image", name=image), color=MUTED)
         objects = truths.boxes[truths.images == image]
         for x1, y1, x2, y2 in objects:
             centre = (x1 + x2) / 2, (y1 + y2) / 2
             ax.add_patch(Ellipse(centre, x2 - x1, y2 - y1, fc=GRID, ec=MUTED, lw=0.6, zorder=0))
             draw_box(ax, [x1, y1, x2, y2], "truth")
         for row in np.flatnonzero(detections.images == image).tolist():
-            box, label = detections.boxes[row], f"{names[row]} · {detections.scores[row]:g}"
+            box, claim = detections.boxes[row], joined(names[row], f"{detections.scores[row]:g}")
             # The label goes on the side where the box sticks out from the nearest truth.
             nearest = objects[np.abs(objects - box).sum(axis=1).argmin()] if len(objects) else box
-            draw_box(ax, box, "detection", label, "above" if box[1] <= nearest[1] else "below")
+            draw_box(ax, box, "detection", claim, "above" if box[1] <= nearest[1] else "below")
     return figure
 
 
@@ -66,7 +67,7 @@ def ranking_walk(curve: Curve, names: Sequence[str]) -> list[Drawing]:
         recall, precision = curve.recall[kept - 1], curve.precision[kept - 1]
         ax.plot([0, recall], [precision, precision], color=MUTED, lw=1, ls=":", zorder=1)
         ax.plot([recall, recall], [0, precision], color=MUTED, lw=1, ls=":", zorder=1)
-        caption(strip, f"rank {kept} · precision {precision:.2f} · recall {recall:.2f}")
+        caption(strip, label("curves.rank", rank=kept, precision=precision, recall=recall))
         frames.append(figure)
     return frames
 
@@ -84,7 +85,7 @@ def envelope_area(curve: Curve, names: Sequence[str]) -> Drawing:
             write(ax, line, (right - width / 2, 0), (0, rise), ha="center")
     _draw_envelope(ax, curve)
     _draw_points(ax, curve, names, len(curve.rows))
-    caption(ax, f"all-point AP {curve.average_precision():.3f}")
+    caption(ax, label("curves.all_point_ap", ap=curve.average_precision()))
     return figure
 
 
@@ -99,7 +100,7 @@ def envelope_samples(curve: Curve) -> Drawing:
     ax.vlines(recalls, 0, heights, color=MUTED, lw=1, ls=":")
     ax.plot(recalls, heights, "o", color=INK, ms=6, clip_on=False)
     ax.set_xticks(recalls)
-    caption(ax, f"11-point AP {curve.average_precision(11):.3f}")
+    caption(ax, label("curves.sampled_ap", points=11, ap=curve.average_precision(11)))
     return figure
 
 
@@ -113,7 +114,7 @@ def cut_curves(truths: Truths, detections: Detections, cuts: Sequence[float]) ->
         recall, height = _steps(curve)
         ax.fill_between(recall, height, step="pre", fc=(BLUE, 0.09), lw=0)
         ax.vlines(recall[-1], 0, height[-1], color=BLUE, lw=1)
-        lines = f"cut at {cut:g}", f"AP {curve.average_precision(101):.2f}"
+        lines = label("curves.cut", cut=cut), f"AP50 {curve.average_precision(101):.2f}"
         for line, rise in zip(lines, (25, 11), strict=True):
             write(ax, line, (recall[-1], 0), (-4, rise), ha="right")
     ax.step(*_steps(precision_recall(truths, detections)), where="pre", color=BLUE)
@@ -122,7 +123,7 @@ def cut_curves(truths: Truths, detections: Detections, cuts: Sequence[float]) ->
 
 def _curve_axes(ax: Axes) -> None:
     ax.set(xlim=(0, 1), ylim=(0, 1.15), xticks=np.linspace(0, 1, 6), yticks=np.linspace(0, 1, 5))
-    ax.set(xlabel="recall", ylabel="precision")
+    ax.set(xlabel=label("common.recall"), ylabel=label("common.precision"))
 
 
 def _steps(curve: Curve) -> tuple[Floats, Floats]:
@@ -133,7 +134,7 @@ def _steps(curve: Curve) -> tuple[Floats, Floats]:
 def _draw_envelope(ax: Axes, curve: Curve) -> None:
     recall, height = _steps(curve)
     ax.step([*recall, 1], [*height, 0], where="pre", color=BLUE, clip_on=False)
-    write(ax, "envelope", (0, height[0]), (7, 10), BLUE)
+    write(ax, label("curves.envelope"), (0, height[0]), (7, 10), BLUE)
 
 
 def _draw_points(ax: Axes, curve: Curve, names: Sequence[str], kept: int) -> None:

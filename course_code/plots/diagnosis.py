@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..engine.matching import THRESHOLD
 from ..findings.diagnosis import Diagnosis
 from ..findings.errors import ERROR_TYPES, Errors
+from .drawing import Drawing
 from .faults import draw_box_errors
-from .style import MUTED, ROLES, Drawing, as_image, canvas, draw_box, styled, words, write
+from .labels import label, term
+from .style import MUTED, ROLES, WIDTH, as_image, canvas, draw_box, styled, write
 
 __all__ = ["error_gains", "overview", "worst_cases"]
 
@@ -20,8 +23,9 @@ def overview(diagnosis: Diagnosis) -> Drawing:
     figure, (gains, centres, sizes) = canvas(5.8, 3, height_ratios=[1.15, 1, 1])
     _draw_gains(gains, diagnosis.errors)
     draw_box_errors(centres, sizes, diagnosis.box_faults, diagnosis.errors.ranking.truths)
-    gains.set_title("Errors at IoU 0.5", fontweight="bold")
-    centres.set_title(f"Box fault · {diagnosis.box_faults.main or 'none'}", fontweight="bold")
+    gains.set_title(label("diagnosis.errors", threshold=THRESHOLD), fontweight="bold")
+    fault = term(diagnosis.box_faults.main or "none")
+    centres.set_title(label("diagnosis.box_fault", fault=fault), fontweight="bold")
     centres.set_xlabel("")
     return figure
 
@@ -49,11 +53,11 @@ def worst_cases(
     rows = {kind: cases for kind in kinds if len(cases := errors.cases(kind))}
     if not rows:
         raise ValueError("there is no error of those types to draw")
-    figure, axes = canvas(4.6 / each * len(rows) + 0.1, len(rows), each)
+    figure, axes = canvas((WIDTH - 0.1) / each * len(rows) + 0.1, len(rows), each)
     for ax in axes:
         ax.set_axis_off()
     for row, (kind, cases) in enumerate(rows.items()):
-        axes[row * each].set_title(words(kind), color=ROLES[kind][0], fontweight="bold")
+        axes[row * each].set_title(term(kind), color=ROLES[kind][0], fontweight="bold")
         chosen = zip(axes[row * each :][:each], cases.detections, cases.truths, strict=False)
         for ax, detection, truth in chosen:
             boxes, image, note = [], None, ""
@@ -63,7 +67,7 @@ def worst_cases(
             if detection >= 0:
                 boxes.append((detections.boxes[detection], kind))
                 image = detections.images[detection]
-                note = f"score {detections.scores[detection]:.2f}"
+                note = label("diagnosis.score", score=detections.scores[detection])
             corners = np.array([box for box, _ in boxes]).reshape(-1, 2)
             centre = (corners.min(axis=0) + corners.max(axis=0)) / 2
             reach = 0.7 * np.ptp(corners, axis=0).max() or 1
@@ -81,10 +85,13 @@ def worst_cases(
 
 def _draw_gains(ax: Axes, errors: Errors) -> None:
     gains = [errors.gains[kind] or 0 for kind in ERROR_TYPES]
-    ax.barh([words(kind) for kind in ERROR_TYPES], gains, color=[ROLES[k][0] for k in ERROR_TYPES])
+    ax.barh(range(len(gains)), gains, color=[ROLES[kind][0] for kind in ERROR_TYPES])
+    ax.set_yticks(range(len(gains)), [term(kind) for kind in ERROR_TYPES])
     for row, (kind, gain) in enumerate(zip(ERROR_TYPES, gains, strict=True)):
-        write(ax, f"{gain:.3f} · count {errors.counts[kind]:,}", (gain, row), (4, 0))
-    ax.set(xlim=(0, 2.1 * max(gains) or 1), xticks=[], xlabel="AP gained by fixing the errors")
+        write(
+            ax, label("diagnosis.gain", gain=gain, count=errors.counts[kind]), (gain, row), (4, 0)
+        )
+    ax.set(xlim=(0, 2.1 * max(gains) or 1), xticks=[], xlabel=label("diagnosis.gains"))
     ax.spines["bottom"].set_visible(False)
     ax.tick_params(length=0)
     ax.invert_yaxis()

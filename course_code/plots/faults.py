@@ -12,6 +12,8 @@ from ..boxes import convert, iou
 from ..findings.box_faults import BoxFaults
 from ..findings.errors import find_errors
 from ..tables import Detections, Truths
+from .drawing import Drawing
+from .labels import label, term
 from .style import (
     BLUE,
     GREEN,
@@ -19,12 +21,10 @@ from .style import (
     MUTED,
     ORANGE,
     ROLES,
-    Drawing,
     as_image,
     canvas,
     draw_box,
     styled,
-    words,
     write,
 )
 
@@ -70,15 +70,15 @@ def stacked_gains(truths: Truths, runs: Mapping[str, Detections], thresholds: Ar
                 width, colour = gain or 0, ROLES[kind][0]
                 if width:
                     ax.barh(row, width, left=left, fc=(colour, 0.18), ec=colour, lw=1)
-                name = f"AP {width:.2f}" if kind == "correct" else words(kind)
+                name = f"AP {width:.2f}" if kind == "correct" else term(kind)
                 if width > 0.019 * len(name):
                     write(ax, name, (left + width / 2, row), colour=colour, ha="center")
                 left += width
         ax.axvline(1, color=MUTED, lw=1, ls=":", clip_on=False)
-        ax.set_title(f"threshold {threshold:g}", fontweight="bold")
+        ax.set_title(label("faults.threshold", threshold=threshold), fontweight="bold")
         ax.set_yticks(range(len(runs)), list(runs))
         ax.set(xlim=(0, 1), ylim=(len(runs) - 0.4, -0.6))
-    axes[-1].set_xlabel("AP, and the gain from each type of error")
+    axes[-1].set_xlabel(label("faults.stacked"))
     return figure
 
 
@@ -108,16 +108,23 @@ def draw_box_errors(centre_ax: Axes, size_ax: Axes, faults: BoxFaults, truths: T
     """
     sides = np.sqrt(truths.box_areas[faults.truths])
     panels = [
-        (centre_ax, "centre error (px)", faults.centre_errors, 0, 1, ("x", "y")),
-        (size_ax, "size ratio", faults.size_ratios, 1, 0.05, ("width", "height")),
+        (centre_ax, label("faults.centre_errors"), faults.centre_errors, 0, 1, ("x", "y")),
+        (
+            size_ax,
+            label("faults.size_ratio"),
+            faults.size_ratios,
+            1,
+            0.05,
+            (label("faults.width"), label("faults.height")),
+        ),
     ]
     groups = _groups_by_size(sides) if len(sides) else []
     for ax, quantity, errors, perfect, least_reach, names in panels:
-        ax.set_xlabel("object size (px)", fontsize=10)
+        ax.set_xlabel(label("faults.object_size"), fontsize=10)
         ax.set_ylabel(quantity, fontsize=10)
         if not groups:
             ax.set(xticks=[], yticks=[])
-            write(ax, "no matches", (0.5, 0.5), colour=MUTED, ha="center")
+            write(ax, label("faults.no_matches"), (0.5, 0.5), colour=MUTED, ha="center")
             continue
         at = np.array([np.median(sides[group]) for group in groups])
         levels = np.array([np.quantile(errors[group], [0.1, 0.5, 0.9], axis=0) for group in groups])
@@ -143,7 +150,7 @@ def pulled_boxes(truths: ArrayLike, detections: ArrayLike) -> Drawing:
         ax.plot(*start, "o", color=INK, ms=4)
         arrow = {"arrowstyle": "-|>", "color": BLUE, "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", tuple(end), tuple(start), arrowprops=arrow)
-        error = f"centre error {end[0] - start[0]:+.1f} px".replace("-", "−")
+        error = label("faults.centre_error", pixels=f"{end[0] - start[0]:+.1f}".replace("-", "−"))
         write(ax, error, (view[::2].mean(), view[3]), (0, -8), BLUE, ha="center")
     return figure
 
@@ -154,9 +161,9 @@ def gain_square(precision: float, recall: float) -> Drawing:
     figure, (ax,) = canvas(3.4)
     parts = [
         ("AP", GREEN, (0, recall), (0, precision)),
-        ("fix the background", ROLES["background"][0], (0, recall), (precision, 1)),
-        ("fix the miss", ROLES["missed"][0], (recall, 1), (0, precision)),
-        ("needs both fixes", INK, (recall, 1), (precision, 1)),
+        (label("faults.fix_background"), ROLES["background"][0], (0, recall), (precision, 1)),
+        (label("faults.fix_miss"), ROLES["missed"][0], (recall, 1), (0, precision)),
+        (label("faults.fix_both"), INK, (recall, 1), (precision, 1)),
     ]
     for name, colour, (left, right), (low, high) in parts:
         inside = "none" if colour == INK else (colour, 0.18)
@@ -166,7 +173,7 @@ def gain_square(precision: float, recall: float) -> Drawing:
         share = f"{(right - left) * (high - low):.2f}"
         write(ax, share, middle, (0, -8), colour, ha="center", fontweight="bold")
     ax.set(xlim=(0, 1), ylim=(0, 1), xticks=[0, recall, 1], yticks=[0, precision, 1])
-    ax.set(xlabel="recall", ylabel="precision", aspect=0.8)
+    ax.set(xlabel=label("common.recall"), ylabel=label("common.precision"), aspect=0.8)
     return figure
 
 
@@ -184,7 +191,7 @@ def difference_spreads(samples: Mapping[str, ArrayLike], confidence: float = 0.9
         ax.set_title(name, fontweight="bold")
         ax.set_yticks([])
         ax.spines["left"].set_visible(False)
-    axes[-1].set_xlabel("difference in AP on a resample")
+    axes[-1].set_xlabel(label("faults.difference"))
     return figure
 
 

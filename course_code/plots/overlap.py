@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from ..boxes import area, giou, intersection, iou, union
 from ..engine.matching import THRESHOLD
 from ..lessons.scale import shifted_iou
+from .drawing import Drawing
+from .labels import label
 from .style import (
     BLUE,
     GREEN,
@@ -18,14 +20,13 @@ from .style import (
     ORANGE,
     PURPLE,
     RED,
-    Drawing,
     as_image,
     canvas,
     caption,
     draw_box,
     styled,
     write,
-)  # fmt: skip
+)
 
 __all__ = ["iou_and_giou", "shift_curves", "shifted_squares", "two_boxes"]
 
@@ -38,16 +39,17 @@ def two_boxes(truth: ArrayLike, detection: ArrayLike) -> Drawing:
     shared = np.concatenate([corners[:, :2].max(axis=0), corners[:, 2:].min(axis=0)])
     figure, axes = canvas(2.4, columns=2)
     panels = [
-        (f"intersection {intersection(truth, detection):g}", [shared]),
-        (f"union {union(truth, detection):g}", list(corners)),
+        (label("overlap.intersection", area=intersection(truth, detection)), [shared]),
+        (label("overlap.union", area=union(truth, detection)), list(corners)),
     ]
     for ax, (title, regions) in zip(axes, panels, strict=True):
         _pixel_grid(ax, np.concatenate([low, high]))
         as_image(ax, np.concatenate([low - [0.1, 0.45], high + [0.1, 0.45]]))
         for x1, y1, x2, y2 in regions:
             ax.fill([x1, x2, x2, x1], [y1, y1, y2, y2], color=GRID, zorder=0)
-        draw_box(ax, truth, "truth", f"truth · area {area(truth):g}")
-        draw_box(ax, detection, "detection", f"detection · area {area(detection):g}", "below")
+        for box, role in (truth, "truth"), (detection, "detection"):
+            text = label("overlap.area", box=label(f"common.{role}"), area=area(box))
+            draw_box(ax, box, role, text, "above" if role == "truth" else "below")
         ax.set_title(title, fontweight="bold", loc="center")
     return figure
 
@@ -61,16 +63,15 @@ def shifted_squares(sides: Sequence[float], shift: float, room: float = 0) -> Dr
         top, score = (largest - side) // 2, shifted_iou(side, shift)
         square = np.array([left, top, left + side, top + side])
         role, colour = ("correct", GREEN) if score >= THRESHOLD else ("mislocated", ORANGE)
-        draw_box(ax, square, "truth", f"side {side:g}")
+        draw_box(ax, square, "truth", label("overlap.side", side=side))
         draw_box(ax, square + [shift, 0, shift, 0], role, fill=0.15)
         write(ax, f"IoU {score:.2f}", (left, largest + 1), (0, -10), colour, fontweight="bold")
-        write(
-            ax, "match" if role == "correct" else "no match", (left, largest + 1), (0, -23), colour
-        )
+        verdict = label("common.match" if role == "correct" else "common.no_match")
+        write(ax, verdict, (left, largest + 1), (0, -23), colour)
         left += side + np.ceil(room) + 3
     _pixel_grid(ax, [-1, -1, left - 1, largest + 1], GRID)
     as_image(ax, [-1, -1.5, left - 1, largest + 1])
-    caption(ax, f"Each detection is {shift:g} px too far right")
+    caption(ax, label("overlap.shifted", shift=shift))
     return figure
 
 
@@ -84,10 +85,9 @@ def shift_curves(sides: Sequence[float], thresholds: Sequence[float], reach: flo
     for side, colour in zip(sides, [RED, PURPLE, BLUE, GREEN, INK], strict=False):
         scores = shifted_iou(side, shifts)
         ax.plot(shifts, scores, color=colour, clip_on=False)
-        write(ax, f"side {side:g}", (reach, scores[-1]), (5, 2), colour)
-    ax.set(
-        xlim=(0, reach), ylim=(0, 1), yticks=[0, *thresholds, 1], xlabel="shift (px)", ylabel="IoU"
-    )
+        write(ax, label("overlap.side", side=side), (reach, scores[-1]), (5, 2), colour)
+    ax.set(xlim=(0, reach), ylim=(0, 1), yticks=[0, *thresholds, 1])
+    ax.set(xlabel=label("overlap.shift"), ylabel="IoU")
     return figure
 
 
@@ -102,8 +102,9 @@ def iou_and_giou(side: float) -> Drawing:
         ax.plot(shifts, scores, color=colour, ls=line)
         write(ax, name, (shifts[-1], scores[-1]), (5, 0), colour)
     ax.axvline(side, color=MUTED, lw=1, ls=":")
-    write(ax, "the boxes part here", (side, 0.75), (5, 0), MUTED)
-    ax.set(xlim=(0, shifts[-1]), ylim=(-1, 1), yticks=[-1, -0.5, 0, 0.5, 1], xlabel="shift (px)")
+    write(ax, label("overlap.parting"), (side, 0.75), (5, 0), MUTED)
+    ax.set(xlim=(0, shifts[-1]), ylim=(-1, 1), yticks=[-1, -0.5, 0, 0.5, 1])
+    ax.set_xlabel(label("overlap.shift"))
     return figure
 
 

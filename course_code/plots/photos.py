@@ -12,6 +12,8 @@ from ..boxes import convert, iou
 from ..detr import DATA, Run, load_run
 from ..findings.errors import find_errors
 from ..lessons.assignment import assign
+from .drawing import Drawing
+from .labels import joined, label, term
 from .style import (
     BLUE,
     GREEN,
@@ -20,13 +22,12 @@ from .style import (
     MUTED,
     PAPER,
     ROLES,
-    Drawing,
+    WIDTH,
     as_image,
     canvas,
     caption,
     draw_box,
     styled,
-    words,
     write,
 )
 
@@ -43,8 +44,8 @@ def every_slot(photo: str) -> Drawing:
     for box in found.boxes:
         _rectangle(ax, box, fc="none", ec=INK, lw=0.5, alpha=0.55)
     for slot in run.active:
-        label = f"{found.labels[slot]} · {found.scores[slot]:.3f}"
-        _mark(ax, found.boxes[slot], "detection", label)
+        claim = joined(found.labels[slot], f"{found.scores[slot]:.3f}")
+        _mark(ax, found.boxes[slot], "detection", claim)
     return figure
 
 
@@ -58,9 +59,17 @@ def slot_costs(run: Run, cost: ArrayLike) -> Drawing:
         spare = np.arange(len(table)) != slot
         ax.plot(table[spare, truth], truth + spread[spare], ".", color=MUTED, ms=4)
         ax.plot(table[slot, truth], truth, "o", color=GREEN, ms=8)
-        write(ax, f"slot {slot}", (table[slot, truth], truth), (4, 11), GREEN, ha="right")
+        write(
+            ax,
+            label("common.slot", number=slot),
+            (table[slot, truth], truth),
+            (4, 11),
+            GREEN,
+            ha="right",
+        )
     ax.set_yticks(range(table.shape[1]), run.truths.labels.tolist(), color=INK)
-    ax.set(xlim=(table.min() - 3, None), ylim=(table.shape[1] - 0.5, -0.6), xlabel="cost")
+    ax.set(xlim=(table.min() - 3, None), ylim=(table.shape[1] - 0.5, -0.6))
+    ax.set_xlabel(label("photos.cost"))
     return figure
 
 
@@ -68,7 +77,7 @@ def slot_costs(run: Run, cost: ArrayLike) -> Drawing:
 def photo_errors(*runs: Run) -> Drawing:
     """Photos side by side, with their truths and the verdict on each active slot."""
     ratios = [run.size[0] / run.size[1] for run in runs]
-    figure, axes = canvas(4.6 / sum(ratios) + 0.4, columns=len(runs), width_ratios=ratios)
+    figure, axes = canvas((WIDTH - 0.1) / sum(ratios) + 0.4, columns=len(runs), width_ratios=ratios)
     for ax, run in zip(axes, runs, strict=True):
         _show(ax, run, width=300)
         for box in run.truths.boxes:
@@ -85,10 +94,12 @@ def shrunk_photo(run: Run) -> Drawing:
     _rectangle(whole, [0, 0, *run.size], fc=GRID, ec="none", zorder=-1)
     _show(whole, run, width=max(120 // run.shrink, 8), veil=0)
     as_image(whole, [0, 0, *run.size])
-    write(whole, "the input", (0, run.size[1]), (0, -10), MUTED)
-    write(whole, "solid line:", (0, run.size[1]), (0, -40))
-    write(whole, "the cup's truth", (0, run.size[1]), (0, -54))
-    caption(whole, f"Shrunk to 1/{run.shrink}" if run.shrink > 1 else "Full size")
+    write(whole, label("photos.input"), (0, run.size[1]), (0, -10), MUTED)
+    write(whole, label("photos.solid_line"), (0, run.size[1]), (0, -40))
+    whose = label("photos.whose_truth", name=run.truths.labels[0])
+    write(whole, whose, (0, run.size[1]), (0, -54))
+    shrunk = label("photos.shrunk", fraction=f"1/{run.shrink}")
+    caption(whole, shrunk if run.shrink > 1 else label("photos.full_size"))
     _show(close, run, width=360, margin=0.13)
     _mark(close, run.truths.boxes[0], "truth")
     _judge(close, run)
@@ -105,10 +116,10 @@ def slots_on_photo(run: Run, truth: int, slots: list[int]) -> Drawing:
     for ax, slot in zip(axes, slots, strict=True):
         boxes = run.truths.boxes[truth], run.detections.boxes[slot]
         _show(ax, run)
-        _mark(ax, boxes[0], "truth", "truth", "above")
+        _mark(ax, boxes[0], "truth", label("common.truth"), "above")
         _mark(ax, boxes[1], "detection")
         chance = run.probabilities[slot, run.labels[truth]]
-        ax.set_title(f"slot {slot}", fontweight="bold", color=BLUE)
+        ax.set_title(label("common.slot", number=slot), fontweight="bold", color=BLUE)
         write(ax, f"p {chance:.2f} · IoU {iou(*boxes):.2f}", (0, 0), (0, -10), xycoords=ax)
     return figure
 
@@ -130,20 +141,20 @@ def _judge(ax: Axes, run: Run, name_errors: bool = False) -> None:
     for k, verdict in enumerate(find_errors(run.truths, found).verdicts):
         name = found.labels[k] if name_errors and verdict != "correct" else ""
         _mark(ax, found.boxes[k], verdict, name, "above")
-        text = f"{found.labels[k]} · {found.scores[k]:.2f} · {words(verdict)}"
+        text = joined(found.labels[k], f"{found.scores[k]:.2f}", term(verdict))
         write(ax, text, (0, 0), (0, -10 - 14 * k), ROLES[verdict][0], xycoords=ax)
 
 
 def _mark(
-    ax: Axes, box: ArrayLike, role: str, label: str = "", where: Literal["above", "in"] = "in"
+    ax: Axes, box: ArrayLike, role: str, text: str = "", where: Literal["above", "in"] = "in"
 ) -> None:
     """A box and its label on a backing of paper, which keeps them legible on any photo."""
     _rectangle(ax, box, fc="none", ec=PAPER, lw=3.4)
     draw_box(ax, box, role)
     x1, y1, _, y2 = np.asarray(box, dtype=float)
     at, nudge = ((x1, y1), (1, 9)) if where == "above" else ((x1, y2), (5, 10))
-    if label:
-        write(ax, label, at, nudge, ROLES[role][0], bbox={"fc": PAPER, "ec": "none", "pad": 1.5})
+    if text:
+        write(ax, text, at, nudge, ROLES[role][0], bbox={"fc": PAPER, "ec": "none", "pad": 1.5})
 
 
 def _rectangle(ax: Axes, box: ArrayLike, **style: Any) -> None:

@@ -18,6 +18,8 @@ from ..boxes import nms, pairwise_iou
 from ..engine.matching import THRESHOLD
 from ..findings.errors import find_errors
 from ..tables import Detections, Truths
+from .drawing import Drawing
+from .labels import joined, label, term
 from .style import (
     BLUE,
     GREEN,
@@ -29,13 +31,11 @@ from .style import (
     RED,
     ROLES,
     WIDTH,
-    Drawing,
     as_image,
     canvas,
     caption,
     draw_box,
     styled,
-    words,
     write,
 )
 
@@ -76,7 +76,7 @@ def cup_scene(
     if threshold is None:
         return _scene(truths, _judge(truths, detections, everything, THRESHOLD, letters))
     notes = _judge(truths, detections, everything, threshold, letters)
-    return _scene(truths, notes, f"Matching threshold {threshold:g}")
+    return _scene(truths, notes, label("scenes.matching", threshold=threshold))
 
 
 @styled
@@ -84,7 +84,7 @@ def nms_scene(truths: Truths, detections: Detections, threshold: float) -> Drawi
     """The same picture after NMS at `threshold`. What is left is matched as usual."""
     kept = nms(detections.boxes, detections.scores, threshold, detections.labels)
     notes = _judge(truths, detections, kept, THRESHOLD, letters=False)
-    return _scene(truths, notes, f"NMS threshold {threshold:g}")
+    return _scene(truths, notes, label("scenes.nms", threshold=threshold))
 
 
 def draw_cup(ax: Axes, box: ArrayLike, *coats: ColorType) -> None:
@@ -111,11 +111,11 @@ def _judge(
     verdicts = dict(zip(kept.tolist(), errors.verdicts, strict=True))
     notes = []
     for row, letter in zip(range(len(detections)), cycle(ascii_uppercase)):
-        claim = f"{letter} · " * letters + f"{detections.labels[row]} {detections.scores[row]:.2f}"
-        role, verdict = verdicts.get(row, "ignored"), words(verdicts.get(row, "removed"))
-        notes.append(_Note(detections.boxes[row], role, verdict, claim))
+        claim = label("common.claim", name=detections.labels[row], score=detections.scores[row])
+        role, verdict = verdicts.get(row, "ignored"), term(verdicts.get(row, "removed"))
+        notes.append(_Note(detections.boxes[row], role, verdict, joined(letter * letters, claim)))
     missed = truths.boxes[errors.cases("missed").truths]
-    return notes + [_Note(box, "missed", "missed", "") for box in missed]
+    return notes + [_Note(box, "missed", term("missed"), "") for box in missed]
 
 
 def _scene(truths: Truths, notes: Sequence[_Note], title: str = "") -> Drawing:

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from ..boxes import iou
 from ..lessons.assignment import HungarianStep, assign, assign_greedily, hungarian_steps
 from ..lessons.costs import Cost
+from .drawing import Drawing
+from .labels import Label, label
 from .style import (
     BLUE,
     GREEN,
@@ -17,7 +19,6 @@ from .style import (
     INK,
     MUTED,
     RED,
-    Drawing,
     as_image,
     canvas,
     caption,
@@ -43,15 +44,21 @@ def two_pairings(
     """Two slots above two truths, joined by index and then the other way. Boxes are on 0-1."""
     figure, axes = canvas(3.3, columns=2, gridspec_kw={"wspace": 0.16})
     slots, truths = np.array(boxes, dtype=float), np.add(truth_boxes, [0, 1.3, 0, 1.3])
-    panels = ("Paired by index", (0, 1), RED), ("Paired by content", (1, 0), GREEN)
+    panels = (label("sets.by_index"), (0, 1), RED), (label("sets.by_content"), (1, 0), GREEN)
     for ax, (title, partners, colour) in zip(axes, panels, strict=True):
         for k, (slot, truth) in enumerate(zip(slots, truths, strict=True)):
             draw_box(ax, slot, "detection", fill=0.1)
             draw_box(ax, truth, "truth")
             x, truth_x = slot[::2].mean(), truth[::2].mean()
-            write(ax, f"slot {k}", (x, slot[1]), (0, 9), BLUE, ha="center")
+            write(ax, label("common.slot", number=k), (x, slot[1]), (0, 9), BLUE, ha="center")
             write(ax, guesses[k], (x, slot[1::2].mean()), colour=BLUE, ha="center")
-            write(ax, f"truth {k}", (truth_x, truth[3]), (0, -11), ha="center")
+            write(
+                ax,
+                label("common.numbered_truth", number=k),
+                (truth_x, truth[3]),
+                (0, -11),
+                ha="center",
+            )
             write(ax, names[k], (truth_x, truth[1::2].mean()), ha="center")
             goal = truths[partners[k]]
             arrow = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 5, "shrinkB": 4}
@@ -80,8 +87,8 @@ def rival_slots(truth_box: ArrayLike, boxes: ArrayLike, probabilities: ArrayLike
     every = np.vstack([corners, truth_box])
     figure, axes = canvas(2.7, columns=len(corners))
     for k, ax in enumerate(axes):
-        draw_box(ax, truth_box, "truth", "truth")
-        draw_box(ax, corners[k], "detection", f"slot {k}", "below", fill=0.1)
+        draw_box(ax, truth_box, "truth", label("common.truth"))
+        draw_box(ax, corners[k], "detection", label("common.slot", number=k), "below", fill=0.1)
         as_image(ax, [*every[:, :2].min(axis=0) - [0.2, 0.1], *every[:, 2:].max(axis=0) + 0.1])
         title = f"p {chances[k]:.2f} · IoU {iou(truth_box, corners[k]):.2f}"
         ax.set_title(title, fontweight="bold", loc="center")
@@ -92,10 +99,10 @@ def rival_slots(truth_box: ArrayLike, boxes: ArrayLike, probabilities: ArrayLike
 def greedy_and_best(cost: ArrayLike) -> Drawing:
     """One table twice: with the greedy assignment, and with the cheapest."""
     figure, axes = canvas(2.1, columns=2)
-    panels = ("greedy", assign_greedily(cost), RED), ("cheapest", assign(cost), GREEN)
-    for ax, (name, choice, colour) in zip(axes, panels, strict=True):
+    panels = ("sets.greedy", assign_greedily(cost), RED), ("sets.cheapest", assign(cost), GREEN)
+    for ax, (key, choice, colour) in zip(axes, panels, strict=True):
         _table(ax, cost, choice.pairs, colour=colour, row_names=ax is axes[0])
-        title = f"{name} · total {choice.total:g}"
+        title = label(key, total=choice.total)
         ax.set_title(title, fontweight="bold", loc="center", color=colour)
     return figure
 
@@ -107,19 +114,19 @@ def hungarian_frames(cost: ArrayLike) -> list[Drawing]:
     height, width = table.shape
     steps = hungarian_steps(table)
     prices = np.zeros(height), np.zeros(width)
-    frames = [("The costs, before any price", table, list[tuple[int, int]](), *prices)]
+    frames = [(label("sets.costs"), table, list[tuple[int, int]](), *prices)]
     for before, step in zip([steps[0], *steps], steps, strict=False):
         prices = step.row_prices, step.column_prices
         frames.append((_move(before, step), step.reduced, step.pairs, *prices))
-    answer = f"The same pairs in the costs: total {best.total:g}"
+    answer = label("sets.answer", total=best.total)
     frames.append((answer, table, best.pairs, *prices))
 
     figures = []
     for text, entries, pairs, row_prices, column_prices in frames:
         figure, (ax,) = canvas(2.8)
         _table(ax, entries, pairs)
-        write(ax, "price", (width - 0.1, -0.5), (0, 10), BLUE, ha="center")
-        write(ax, "price", (-0.5, height - 0.15), (-7, 0), BLUE, ha="right")
+        write(ax, label("sets.price"), (width - 0.1, -0.5), (0, 10), BLUE, ha="center")
+        write(ax, label("sets.price"), (-0.5, height - 0.15), (-7, 0), BLUE, ha="right")
         places = [(width - 0.1, i) for i in range(height)]
         places += [(j, height - 0.15) for j in range(width)]
         for place, price in zip(places, [*row_prices, *column_prices], strict=True):
@@ -137,23 +144,22 @@ def class_terms() -> Drawing:
     p = np.geomspace(0.007, 1, 80)
     ax.plot(p, -np.log(p), color=RED)
     ax.plot(p, 1 - p, color=BLUE, ls="--")
-    write(ax, "the loss · −log p", (0.06, -np.log(0.06)), (8, 4), RED)
-    write(ax, "the matcher · 1 − p", (0.03, 0.3), colour=BLUE)
-    ax.set(
-        xlim=(0, 1), ylim=(0, 5), xlabel="p · probability of the true class", ylabel="class term"
-    )
+    write(ax, label("sets.loss"), (0.06, -np.log(0.06)), (8, 4), RED)
+    write(ax, label("sets.matcher", term="1 − p"), (0.03, 0.3), colour=BLUE)
+    ax.set(xlim=(0, 1), ylim=(0, 5))
+    ax.set(xlabel=label("sets.probability"), ylabel=label("sets.class_term"))
     return figure
 
 
-def _move(before: HungarianStep, step: HungarianStep) -> str:
+def _move(before: HungarianStep, step: HungarianStep) -> Label:
     if step.move == "start":
-        return "Take each row's minimum off the row"
+        return label("sets.start")
     if step.move == "lower":
         rise = (step.row_prices - before.row_prices).max()
-        return f"Slot {step.row} is stuck: change prices by {rise:g}"
+        return label("sets.stuck", slot=step.row, rise=rise)
     if set(before.pairs) <= set(step.pairs):
-        return f"Slot {step.row} takes a free zero"
-    return f"Room is made, and slot {step.row} gets a zero"
+        return label("sets.free_zero", slot=step.row)
+    return label("sets.room", slot=step.row)
 
 
 def _table(
@@ -177,9 +183,9 @@ def _table(
         style = {"ha": "center", "fontsize": 12, "fontweight": "bold" if chosen else "normal"}
         write(ax, _number(value, digits), (j, i), (0, lift - 1), colour if chosen else INK, **style)
     for j in range(width):
-        write(ax, f"truth {j}", (j, -0.5), (0, 10), ha="center")
+        write(ax, label("common.numbered_truth", number=j), (j, -0.5), (0, 10), ha="center")
     for i in range(height if row_names else 0):
-        write(ax, f"slot {i}", (-0.5, i), (-7, 0), ha="right")
+        write(ax, label("common.slot", number=i), (-0.5, i), (-7, 0), ha="right")
     ax.set(xlim=(-0.55, width - 0.45), ylim=(height - 0.45, -1.05))
     ax.set_axis_off()
 

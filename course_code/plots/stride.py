@@ -8,13 +8,14 @@ from matplotlib.axes import Axes
 from ..boxes import convert, iou
 from ..engine.matching import THRESHOLD
 from ..lessons.scale import cell_centre, shifted_iou, stride_span
+from .drawing import Drawing
+from .labels import label
 from .scenes import draw_cup
 from .style import (
     BLUE,
     INK,
     MUTED,
     PURPLE,
-    Drawing,
     as_image,
     canvas,
     caption,
@@ -34,8 +35,8 @@ def stride_grids(side: float, strides: Sequence[float]) -> Drawing:
     for ax, stride in zip(axes, strides, strict=True):
         draw_cup(ax, convert([view / 2, view / 2, side, side], "cxcywh", "xyxy"), BLUE)
         _cells(ax, view, view, stride)
-        ax.set_title(f"stride {stride:g}", fontweight="bold", loc="center")
-        span = f"span {stride_span(side, stride):g}"
+        ax.set_title(label("stride.stride", stride=stride), fontweight="bold", loc="center")
+        span = label("stride.span", span=stride_span(side, stride))
         write(ax, span, (view / 2, view), (0, -12), BLUE, ha="center", fontsize=11)
     return figure
 
@@ -48,15 +49,16 @@ def rounded_box(side: float, stride: float, x: float) -> Drawing:
     y, centre = stride / 2, cell_centre(x, stride)
     truth, detection = convert([[x, y, side, side], [centre, y, side, side]], "cxcywh", "xyxy")
     overlap = iou(truth, detection)
-    role, verdict = ("correct", "match") if overlap >= THRESHOLD else ("mislocated", "no match")
+    role, verdict = ("correct", "match") if overlap >= THRESHOLD else ("mislocated", "no_match")
     _cells(ax, width, stride, stride)
     ax.set_ylim(y + 0.75 * max(side, stride), y - 0.75 * max(side, stride))
     centres = np.arange(stride / 2, width, stride)
     ax.plot(centres, np.full(len(centres), y), "+", color=MUTED, ms=9)
     ax.plot(x, y, "o", color=INK, ms=5)
-    draw_box(ax, truth, "truth", "truth")
-    draw_box(ax, detection, role, "detection", "below", fill=0.15)
-    caption(ax, f"{abs(centre - x):g} px off · IoU {overlap:.2f} · {verdict}")
+    draw_box(ax, truth, "truth", label("common.truth"))
+    draw_box(ax, detection, role, label("common.detection"), "below", fill=0.15)
+    outcome = label(f"common.{verdict}")
+    caption(ax, label("stride.off", pixels=abs(centre - x), iou=overlap, verdict=outcome))
     return figure
 
 
@@ -67,12 +69,12 @@ def rounding_curves(thresholds: Sequence[float], reach: float = 8) -> Drawing:
     spans = np.linspace(0.5, reach, 151)
     for threshold in thresholds:
         ax.axhline(threshold, color=MUTED, lw=1, ls=":")
-    for name, dy, colour, line in ("one axis", 0, BLUE, "-"), ("both axes", 0.5, PURPLE, "--"):
+    for name, dy, colour, line in ("one_axis", 0, BLUE, "-"), ("both_axes", 0.5, PURPLE, "--"):
         scores = shifted_iou(spans, 0.5, dy)
         ax.plot(spans, scores, color=colour, ls=line)
-        write(ax, name, (reach, scores[-1]), (5, 0), colour)
+        write(ax, label(f"stride.{name}"), (reach, scores[-1]), (5, 0), colour)
     ax.set(xlim=(0, reach), ylim=(0, 1), yticks=[0, *thresholds, 1])
-    ax.set(xlabel="span (cells)", ylabel="lowest IoU")
+    ax.set(xlabel=label("stride.spans"), ylabel=label("stride.lowest_iou"))
     return figure
 
 

@@ -1,6 +1,5 @@
 """The look that all figures share, and the few marks that they are made of."""
 
-import io
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Literal, ParamSpec, TypeVar
@@ -8,10 +7,11 @@ from typing import Any, Literal, ParamSpec, TypeVar
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
+
+from .drawing import TEXT_SETTINGS, Drawing, chinese_fonts
 
 INK, MUTED, GRID, PAPER = "#1c2530", "#5b6673", "#dde2e8", "#ffffff"
 BLUE, GREEN, ORANGE, RED, PURPLE, VIOLET = (
@@ -39,13 +39,12 @@ ROLES: dict[str, tuple[str, Any]] = {
 }
 """The colour and line style of each kind of box. Truths are solid and detections broken."""
 
-WIDTH = 4.7
-"""Inches. At this width, 10-point text is still legible on a phone."""
+WIDTH = 4.5
+"""Inches. At this width a point is a pixel on a small phone, so keep text to 10 points or more."""
 
 _SETTINGS: Any = {
     "font.size": 11,
     "text.color": INK,
-    "text.parse_math": False,  # a class called "$5 note" stays text
     "axes.edgecolor": MUTED,
     "axes.facecolor": "none",
     "axes.labelcolor": INK,
@@ -60,22 +59,10 @@ _SETTINGS: Any = {
     "lines.linewidth": 2,
     "lines.color": INK,
     "patch.edgecolor": INK,
-    "svg.fonttype": "none",  # text stays text: small, translatable, and in the reader's font
-    "svg.hashsalt": "course_code",
 }
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
-
-
-class Drawing(Figure):
-    """A Matplotlib figure that Jupyter shows as SVG. Save it with `savefig`."""
-
-    def _repr_svg_(self) -> str:
-        text = io.StringIO()
-        with mpl.rc_context(_SETTINGS):
-            self.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
-        return text.getvalue()
 
 
 def styled(draw: Callable[_P, _R]) -> Callable[_P, _R]:
@@ -83,7 +70,8 @@ def styled(draw: Callable[_P, _R]) -> Callable[_P, _R]:
 
     @wraps(draw)
     def in_style(*args: _P.args, **kwargs: _P.kwargs) -> _R:
-        with mpl.rc_context(_SETTINGS):
+        fonts: Any = {"font.family": ["DejaVu Sans", *chinese_fonts()]}
+        with mpl.rc_context(_SETTINGS | TEXT_SETTINGS | fonts):
             return draw(*args, **kwargs)
 
     return in_style
@@ -144,8 +132,3 @@ def write(
 def caption(ax: Axes, text: str) -> None:
     """Say what this frame shows. In a stepper, it is also what a screen reader announces."""
     ax.set_title(text, fontweight="bold", gid="step")
-
-
-def words(name: str) -> str:
-    """A name from the code as the prose spells it: `wrong_class` is "wrong class"."""
-    return name.replace("_", " ")

@@ -12,7 +12,9 @@ from ..labs.quiz import QUESTIONS, draw_scenes
 from ..labs.scenes import Pixels, Scenes, pair_scenes, shape_scenes
 from ..lessons.answers import Estimate
 from ..tables import Detections
-from .style import BLUE, GRID, INK, MUTED, RED, Drawing, as_image, canvas, draw_box, styled, write
+from .drawing import Drawing
+from .labels import joined, label
+from .style import BLUE, GRID, INK, MUTED, RED, as_image, canvas, draw_box, styled, write
 
 __all__ = [
     "control_answers",
@@ -52,7 +54,9 @@ def intervals(
     colours = [BLUE if highlight is None or row in highlight else MUTED for row in table]
     for ax, column in zip(axes, columns, strict=False):
         estimates = [row[column] for row in table.values()]
-        ax.barh(list(table), [each.value for each in estimates], 0.65, color=colours, alpha=0.5)
+        values = [each.value for each in estimates]
+        ax.barh(range(len(table)), values, 0.65, color=colours, alpha=0.5)
+        ax.set_yticks(range(len(table)), list(table))
         for y, each in enumerate(estimates):
             ax.plot([each.low, each.high], [y, y], "|-", color=INK, lw=1.2, ms=6)
             write(ax, f"{each.value:.2f}", (each.high, y), (4, 0))
@@ -86,11 +90,12 @@ def two_orders() -> Drawing:
     """One scene twice, with its two truths stored in either order."""
     scene = pair_scenes(1, np.random.default_rng(27))
     figure, axes = canvas(2.6, columns=2)
-    for ax, order, title in zip(axes, [(0, 1), (1, 0)], ["one order", "the other"], strict=True):
+    titles = label("training.one_order"), label("training.other_order")
+    for ax, order, title in zip(axes, [(0, 1), (1, 0)], titles, strict=True):
         _show(ax, see_through(scene.pixels[0]))
         ax.set_title(title, fontweight="bold")
         for index, box in zip(order, scene.boxes[0], strict=True):
-            draw_box(ax, box, "truth", f"truth {index}")
+            draw_box(ax, box, "truth", label("common.numbered_truth", number=index))
     return figure
 
 
@@ -104,14 +109,16 @@ def pairings(
     for ax, (name, columns) in zip(axes, rules.items(), strict=True):
         as_image(ax, [-0.2, 0, 1.2, 2.2])
         for slot, truth in enumerate(columns):
-            draw_box(ax, upper[slot], "detection", f"slot {slot}")
-            draw_box(ax, lower[truth], "truth", f"truth {truth}", "below")
+            draw_box(ax, upper[slot], "detection", label("common.slot", number=slot))
+            draw_box(
+                ax, lower[truth], "truth", label("common.numbered_truth", number=truth), "below"
+            )
             start = upper[slot, ::2].mean(), upper[slot, 3]
             end = lower[truth, ::2].mean(), lower[truth, 1]
             ax.annotate("", end, start, arrowprops={"arrowstyle": "->", "color": INK, "lw": 1.5})
         total = cost[np.arange(len(columns)), columns].sum()
         ax.set_title(name, fontweight="bold", loc="center")
-        write(ax, f"cost {total:.2f}", (0.5, 2.1), ha="center", fontweight="bold")
+        write(ax, label("training.cost", cost=total), (0.5, 2.1), ha="center", fontweight="bold")
     return figure
 
 
@@ -133,7 +140,7 @@ def slot_boxes(scenes: Scenes, runs: Mapping[str, Detections]) -> Drawing:
 def example_questions() -> Drawing:
     """Three scenes, each with one of the three questions and its answer."""
     facts = [(3, "green", "square"), (2, "blue", "circle"), (2, "red", "circle")]
-    wording = ["How many?", "Left one's colour?", "Left one's shape?"]
+    wording = [label(f"training.{question}") for question in QUESTIONS]
     figure, axes = canvas(2.1, columns=3)
     for k, ax in enumerate(axes):
         _show(ax, draw_scenes([facts[k]], seed=k)[0])
@@ -164,8 +171,8 @@ def control_answers(
         for k, question in enumerate(QUESTIONS):
             write(names, question, (0, top + k + 1), colour=MUTED)
             for ax, answer, fact in zip(cells, given[question], facts, strict=True):
-                text, colour = (answer, INK) if answer == str(fact[k]) else (f"{answer} · ✗", RED)
-                write(ax, text, (0.5, top + k + 1), colour=colour, ha="center")
+                mark, colour = ("", INK) if answer == str(fact[k]) else ("✗", RED)
+                write(ax, joined(answer, mark), (0.5, top + k + 1), colour=colour, ha="center")
     return figure
 
 

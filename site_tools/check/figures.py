@@ -1,24 +1,34 @@
-"""Draw a page's figures as SVG, and put their labels into the page's language."""
+"""Draw a page's figures as SVG, once for both editions, and see that a phone can show them."""
 
 import base64
 import html
 import io
 import re
-import tomllib
 from collections.abc import Iterator
-from functools import cache
-from typing import Any
+from typing import Any, TypedDict
 
 from sybil import Document, Example, Region
 
-from .. import DOCS
 from ..cache import remember
-from .page import NAMES, Page, Piece, scan
+from .labels import example_names, has_words
+from .page import Page, Piece, scan
+
+PHONE_WIDTH = 328
+"""Pixels that a figure gets on a screen 360 pixels wide."""
+
+SMALLEST_LABEL = 10
+"""Pixels, on that screen."""
 
 _TEXT = re.compile(r"(<text[^>]*>)([^<]*)(</text>)")
-_NUMBER = re.compile(r"(?<![A-Za-z\d])[-−+]?\d+(?:[.,/]\d+)*%?")
-_SAME_IN_CHINESE = re.compile(rf"{'|'.join(NAMES)}|\b(?:G?IoU|AP|AR|NMS|DETR|COCO|TIDE|[A-Za-z])\b")
 _FONTS = "system-ui, 'Segoe UI', Roboto, 'PingFang SC', 'Microsoft YaHei', sans-serif"
+
+
+class _Frame(TypedDict):
+    """A drawing in English, the Chinese of each label on it, and the names that have none."""
+
+    svg: str
+    chinese: dict[str, str]
+    untranslated: list[str]
 
 
 class Figures:
@@ -43,12 +53,20 @@ class Figures:
             return f"the alt text {piece['alt']!r} must say what is shown, with no numbers or math"
         code = [p.text for p in self.page.pieces if p.kind == "block" and p.start < piece.start]
         frames = remember([*code, piece.tag], lambda: _frames(piece.tag, example.namespace))
-        if self.page.is_chinese:
-            missing: set[str] = set()
-            frames = [_in_chinese(frame, missing) for frame in frames]
-            if missing:
-                return f"the figure says {sorted(missing)}, and docs/zh/labels has no translation"
-        self.drawn[piece.start] = frames
+        if small := sorted({text for frame in frames for text in _too_small(frame["svg"])}):
+            return (
+                f"on a phone the labels {small} are under {SMALLEST_LABEL} px; "
+                "draw on plots.style.canvas, with text of 10 points or more"
+            )
+        missing = sorted({name for frame in frames for name in frame["untranslated"]})
+        if self.page.is_chinese and missing:
+            return (
+                f"the figure says {missing}, with no translation; a plot's own words belong in "
+                "course_code/messages/figures, and the names of an example in docs/zh/labels"
+            )
+        self.drawn[piece.start] = [
+            _in_chinese(frame) if self.page.is_chinese else frame["svg"] for frame in frames
+        ]
         return None
 
 
@@ -57,15 +75,45 @@ def caption(svg: str) -> str:
     return html.unescape(", ".join(re.findall(r'id="step".*?>([^<]+)</text>', svg)))
 
 
-def _frames(code: str, namespace: dict[str, Any]) -> list[str]:
+def _frames(code: str, namespace: dict[str, Any]) -> list[_Frame]:
     from course_code import plots  # Matplotlib is slow to import, and most runs draw nothing
-    from course_code.plots.style import DARK, Drawing
 
     result = eval(code, {**namespace, "plots": plots})
     frames = result if isinstance(result, list) else [result]
-    if not frames or not all(isinstance(frame, Drawing) for frame in frames):
+    if not frames or not all(isinstance(frame, plots.Drawing) for frame in frames):
         raise TypeError(f"expected a figure or a list of figures, got {result!r}")
-    return [_for_the_web(frame._repr_svg_(), DARK) for frame in frames]
+    return [_frame(drawing) for drawing in frames]
+
+
+def _frame(drawing: Any) -> _Frame:
+    from matplotlib.text import Text
+
+    from course_code.plots.labels import Label, in_language
+    from course_code.plots.style import DARK
+
+    def rename(name: str) -> str:
+        parts = name.split(" · ")
+        untranslated.update(p for p in parts if p not in example_names() and has_words(p))
+        return " · ".join(example_names().get(part, part) for part in parts)
+
+    svg = _for_the_web(drawing._repr_svg_(), DARK)
+    untranslated: set[str] = set()
+    texts = [text.get_text() for text in drawing.findobj(Text)]
+    labels: dict[str, Label] = {text: text for text in texts if isinstance(text, Label)}
+    shown = [html.unescape(match[2]) for match in _TEXT.finditer(svg)]
+    chinese = {
+        text: in_language(labels[text], "zh", rename) if text in labels else rename(text)
+        for text in shown
+    }
+    return {"svg": svg, "chinese": chinese, "untranslated": sorted(untranslated)}
+
+
+def _too_small(svg: str) -> Iterator[str]:
+    scale = PHONE_WIDTH / float(re.findall(r'viewBox="0 0 ([\d.]+)', svg)[0])
+    for tag, text in re.findall(r"(<(?:text|tspan)[^>]*>)([^<]+)", svg):
+        sizes = re.findall(r"font-size: ([\d.]+)px", tag)
+        if text.strip() and float(sizes[0]) * scale < SMALLEST_LABEL:
+            yield html.unescape(text)
 
 
 def _for_the_web(svg: str, dark: dict[str, str]) -> str:
@@ -94,29 +142,11 @@ def _as_webp(png: re.Match[str]) -> str:
     return f"data:image/webp;base64,{base64.b64encode(small.getvalue()).decode()}"
 
 
-def _in_chinese(svg: str, missing: set[str]) -> str:
-    """Translate each label, or each part of one between " · ". `{}` stands for a number."""
-
-    def phrase(english: str) -> str:
-        key = _NUMBER.sub("{}", english.strip())
-        if key in _catalogue():
-            return _catalogue()[key].format(*_NUMBER.findall(english))
-        if re.search("[A-Za-z]", _SAME_IN_CHINESE.sub("", key)):
-            missing.add(key)
-        return english
+def _in_chinese(frame: _Frame) -> str:
+    """Change the words and keep their places, which is far quicker than drawing again."""
 
     def label(match: re.Match[str]) -> str:
-        chinese = " · ".join(map(phrase, html.unescape(match[2]).split(" · ")))
+        chinese = frame["chinese"][html.unescape(match[2])]
         return match[1] + html.escape(chinese, quote=False) + match[3]
 
-    return _TEXT.sub(label, svg).replace("<svg ", '<svg xml:lang="zh-Hans" ', 1)
-
-
-@cache
-def _catalogue() -> dict[str, str]:
-    entries: dict[str, str] = {}
-    for path in sorted((DOCS / "zh" / "labels").glob("*.toml")):
-        for english, chinese in tomllib.loads(path.read_text(encoding="utf-8")).items():
-            if entries.setdefault(english, chinese) != chinese:
-                raise ValueError(f"{path.name} translates {english!r} in a second way")
-    return entries
+    return _TEXT.sub(label, frame["svg"]).replace("<svg ", '<svg xml:lang="zh-Hans" ', 1)
