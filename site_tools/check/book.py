@@ -27,6 +27,7 @@ class Checked:
 
     faults: list[Fault] = field(default_factory=list)
     made: dict[Page, dict[int, Any]] = field(default_factory=dict)
+    evidence: dict[Page, dict[int, Any]] = field(default_factory=dict)
 
 
 def check_book() -> Checked:
@@ -68,9 +69,14 @@ def check_pages(pages: list[Page]) -> Checked:
         for group, reports in zip(groups.values(), pool.map(_run, groups.values()), strict=True):
             for page, report in zip(group, reports, strict=True):
                 checked.faults += [Fault(*fields) for fields in report["faults"]]
-                checked.made[page] = {int(at): thing for at, thing in report["made"].items()}
+                checked.made[page] = _by_offset(report["made"])
+                checked.evidence[page] = _by_offset(report.get("evidence", {}))
     checked.faults.sort()
     return checked
+
+
+def _by_offset(things: dict[str, Any]) -> dict[int, Any]:
+    return {int(at): thing for at, thing in things.items()}
 
 
 def _run(pages: list[Page]) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .. import DOCS
+from .. import DOCS, ROOT
 from ..check.book import Checked
 from ..check.figures import caption
 from ..check.page import Piece, scan
@@ -26,6 +26,8 @@ def stage(checked: Checked, folder: Path) -> None:
     runtime = browser_python()
     if runtime:
         shutil.copytree(runtime, folder / "en" / "python")
+        for module in (ROOT / "site_tools" / "browser").glob("*.py"):
+            shutil.copy(module, folder / "en" / "python")
     for page, made in checked.made.items():
         target = folder / Path(page.path).resolve().relative_to(DOCS)
         beside = target.parent if target.stem == "index" else target.with_suffix("")
