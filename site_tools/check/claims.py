@@ -1,6 +1,5 @@
 """The Sybil parser and evaluators for prose. Each evaluator returns what is wrong, or None."""
 
-import ast
 import re
 import tomllib
 from collections.abc import Iterator
@@ -13,11 +12,11 @@ from sybil import Document, Example, Region
 import course_code
 
 from .. import DOCS
-from ..formulas.formula import Formula
 from ..formulas.shown import Shown, agrees, describe
+from ..formulas.tag import Sample, Tag, at
+from .inputs import Inputs
+from .maths import check_math
 from .page import NAMES, Fault, Page, Piece
-
-Sample = tuple[Any, dict[str, Any]]  # a tag's value, and the names that the tag bound for it
 
 
 def quoted() -> SimpleNamespace:
@@ -36,9 +35,7 @@ class Claims:
         self.page = page
         self.given = {name: getattr(course_code, name) for name in course_code.__all__}
         self.given |= {"np": np, "quoted": quoted()}
-        self.inputs: dict[str, Any] = {}
-        self.input_at: dict[str, Piece] = {}
-        self.unused: list[Piece] = []
+        self.inputs = Inputs()
 
     def __call__(self, document: Document) -> Iterator[Region]:
         evaluators = {
@@ -62,26 +59,13 @@ class Claims:
         for value, bound in self._samples(example):
             if value is not True and value is not np.True_:
                 says = f"the page says that {example.parsed.tag}"
-                return f"{says}, the code gives {np.asarray(value).tolist()}{_at(bound)}"
+                return f"{says}, the code gives {np.asarray(value).tolist()}{at(bound)}"
         return None
 
     def math(self, example: Example) -> str | None:
         piece: Piece = example.parsed
         tex = " ".join((piece["display"] or piece["inline"]).split())
-        formula = Formula(tex)
-        if piece.tag:
-            problem = self._tagged(formula, example)
-        elif name := formula.input_name:
-            value = np.array(formula.values({name: None})[1])
-            self.inputs[name] = (value if (value % 1).any() else value.astype(int)).tolist()
-            self.input_at[name] = piece
-            self.unused.append(piece)
-            return None
-        elif formula.relations:
-            self._use(formula.names)
-            problem = formula.broken_link(formula.values(self._scope(example)))
-        else:
-            problem = None if formula.is_mention else "and no <!--= code --> tag accounts for it"
+        problem = check_math(tex, piece, self._scope(example), self.inputs)
         return problem and f"the page says ${tex}$, {problem}"
 
     def inline_code(self, example: Example) -> str | None:
@@ -101,60 +85,14 @@ class Claims:
         )
 
     def unused_inputs(self) -> list[Fault]:
-        message = "the page says {}, and no result or formula uses that input"
-        return [self.page.fault(p.start, message.format(p.text)) for p in self.unused]
-
-    def _tagged(self, formula: Formula, example: Example) -> str | None:
-        samples, scope = self._samples(example), self._scope(example)
-        self._use(formula.names - samples[0][1].keys())
-        is_condition = example.parsed["math_sign"] == "?"
-        for value, bound in samples:
-            if not is_condition:
-                problem = formula.against(value, scope | bound, set(bound))
-            elif (formula.broken_link(formula.values(scope | bound)) is None) != value:
-                problem = f"which is {not value} where the code gives {value}"
-            else:
-                problem = None
-            if problem:
-                return problem + _at(bound)
-        if is_condition and not (formula.relations and any(value for value, _ in samples)):
-            return "which the code never finds true"
-        return None
+        return [self.page.fault(piece.start, says) for piece, says in self.inputs.unused()]
 
     def _scope(self, example: Example) -> dict[str, Any]:
-        return self.given | example.namespace | self.inputs
-
-    def _use(self, names: set[str]) -> None:
-        used = [self.input_at[name] for name in names & self.inputs.keys()]
-        self.unused = [piece for piece in self.unused if piece not in used]
+        return self.given | example.namespace | self.inputs.values
 
     def _samples(self, example: Example) -> list[Sample]:
-        """Evaluate a tag of the form `value [for ...] [where name=value, ...]`."""
-        piece: Piece = example.parsed
-        code, _, where = piece.tag.partition(" where ")
-        tree = ast.parse(f"[{code}]", mode="eval").body
-        if isinstance(tree, ast.ListComp):
-            value, loops = ast.unparse(tree.elt), tree.generators
-        else:
-            value, loops = code, []
-        looped = set().union(*(_names(loop.target) for loop in loops))
-        if not _names(ast.parse(value)):
-            raise ValueError("its tag is a constant, which checks nothing")
-        if piece.kind != "statement":
-            self._use((_names(tree) | _names(ast.parse(f"_({where})"))) - looped)
-        pairs = ", ".join(f"{name!r}: {name}" for name in sorted(looped))
-        clauses = "".join(map(ast.unparse, loops))
-        program = f"[(({value}), dict({{{pairs}}}, {where})) {clauses}]"
-        samples: list[Sample] = eval(program, self._scope(example))
-        if not samples:
-            raise ValueError("its tag loops over nothing")
+        tag = Tag(example.parsed.tag)
+        samples = tag.samples(self._scope(example))
+        if example.parsed.kind != "statement":
+            self.inputs.use_in_code(tag, samples)
         return samples
-
-
-def _names(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-
-
-def _at(bound: dict[str, Any]) -> str:
-    numbers = [f"{k}={describe(v)}" for k, v in bound.items() if isinstance(v, int | float)]
-    return f" at {', '.join(numbers)}" if numbers else ""

@@ -1,95 +1,100 @@
 """A formula is a chain of sides and relations. Check its links, and compare it with the code."""
 
-import operator
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
-from .arithmetic import symbol, value_of
-from .mathml import Token, tokens, walk
+from .arithmetic import symbol, values_of
+from .mathml import FUNCTION_NAMES, Token, spelling, tokens, walk
+from .relations import RELATIONS, holds, split
 from .shown import Shown, agrees, describe
+from .tag import Tag
 
-_ORDERS = {"<": operator.lt, ">": operator.gt, "≤": operator.lt, "≥": operator.gt}
-_RELATIONS = {"=", "≈", "≠", *_ORDERS}
+_VALUE = [Token("name", "the value of the tag")]
 
 
 class Formula:
-    def __init__(self, tex: str) -> None:
+    def __init__(self, row: list[Token]) -> None:
+        self.row = row
+        self.sides, self.relations = split(row, RELATIONS)
+        # How many sides, from the left, are said to be equal.
+        self.equal = next(k for k, r in enumerate([*self.relations, "<"], 1) if r not in "=≈")
+
+    @classmethod
+    def read(cls, tex: str) -> Self:
         row = tokens(tex)
-        if row and row[-1].text in (".", ","):  # the sentence's own punctuation
-            row.pop()
-        self.sides: list[list[Token]] = [[]]
-        self.relations: list[str] = []
-        for token in row:
-            if token.text in _RELATIONS:
-                self.relations.append(token.text)
-                self.sides.append([])
-            else:
-                self.sides[-1].append(token)
-        self._all = walk(row)
+        return cls(row[:-1] if row and row[-1].text in (".", ",") else row)  # the sentence's own
 
     @property
-    def names(self) -> set[str]:
-        """The names that it may look up."""
-        rows = [*self.sides, *(part for token in self._all for part in token.parts)]
-        found = (symbol(row[k : k + n]) for row in rows for k in range(len(row)) for n in (1, 2))
-        return {name for name in found if name}
+    def is_general(self) -> bool:
+        """No side is plain numbers, so it speaks of any values, and not of one example."""
+        return not any(map(is_constant, self.sides))
 
     @property
     def is_mention(self) -> bool:
-        """Symbols alone, such as `w` or `p_i(c_j)`: no digit and no operation, so no claim."""
-        return all(t.kind in ("name", "_") or t.text in ("(", ")", ",") for t in self._all)
+        """Symbols with no operation, such as `x_1` or `p_i(c_j)`, which claim nothing."""
+        shape = "".join(
+            "n" if t.kind == "name" and t.text not in FUNCTION_NAMES else t.text or t.kind
+            for t in self.row
+        )
+        return set(shape) <= set("n_(),") and "nn" not in shape.replace("_", "")
+
+    @property
+    def squared(self) -> str | None:
+        """The symbol, if this is only its square."""
+        return symbol(self.row[:-1]) if spelling(self.row[-1:]) == "^{2}" else None
 
     @property
     def input_name(self) -> str | None:
-        """The symbol, if this only gives one a constant: `w=10`."""
-        if self.relations == ["="] and all(t.kind != "name" for t in walk(self.sides[1])):
+        """The symbol, if this only gives one a constant or a range: `w=10`, `p∈[0,1]`."""
+        if self.relations in (["="], ["∈"]) and is_constant(self.sides[1]):
             return symbol(self.sides[0])
         return None
 
+    def labels(self, tag: Tag, bound: Mapping[str, Any]) -> list[int]:
+        """The sides that only name the tag's value. Every other side is evaluated."""
+        return [
+            k
+            for k, side in enumerate(self.sides[: self.equal])
+            if self.relations
+            and is_label(side)
+            and (tag.symbol or not {side[0].text, symbol(side[:2])} & bound.keys())
+            and tag.is_called(side[0].text, spelling(side[1:]))
+        ]
+
     def values(self, scope: Mapping[str, Any]) -> list[Any]:
-        return self._rounded([value_of(side, scope) for side in self.sides])
+        values = values_of(self.sides, self.relations, scope)
+        for relation, value in zip(self.relations, values[1:], strict=True):
+            if relation == "≈" and isinstance(value, Shown):  # a whole number is a rounded one too
+                value.slack = value.slack or 0.5
+        return values
 
     def broken_link(self, values: list[Any]) -> str | None:
         for left, relation, right in zip(values, self.relations, values[1:], strict=False):
-            if not _holds(left, relation, right):
+            if not holds(left, relation, right):
                 return f"but {describe(left)} {relation} {describe(right)} is false"
         return None
 
-    def against(self, value: Any, scope: Mapping[str, Any], bound: set[str]) -> str | None:
-        """What is wrong, if the code says that the formula comes to `value`.
-
-        A lone symbol on the left only names that value, unless the tag has `bound` it.
-        """
-        first = self.sides[0]
-        is_label = (
-            bool(self.relations)
-            and symbol(first) is not None
-            and not {first[0].text, symbol(first)} & bound
-            and all(token.kind != "number" for token in walk(first))
-        )
-        values = self._rounded(
-            [value] * is_label + [value_of(side, scope) for side in self.sides[is_label:]]
-        )
-        equal = next((k for k, r in enumerate(self.relations) if r not in "=≈"), len(values) - 1)
-        for k in range(is_label, equal + 1):
+    def against(self, value: Any, scope: dict[str, Any], labels: list[int]) -> str | None:
+        """What is wrong, if the code says that the formula and its `labels` come to `value`."""
+        labelled = Formula(self.row)
+        labelled.sides = [_VALUE if k in labels else side for k, side in enumerate(self.sides)]
+        scope[_VALUE[0].text] = value
+        values = labelled.values(scope)
+        for k in range(self.equal):
             # Arithmetic on rounded decimals answers to the next link, and not to the code.
-            rounded = k < equal and any("." in token.text for token in walk(self.sides[k]))
+            rounded = k + 1 < self.equal and any("." in t.text for t in walk(self.sides[k]))
             if not rounded and not agrees(values[k], value):
                 return f"which is {describe(values[k])}, the code gives {describe(value)}"
         return self.broken_link(values)
 
-    def _rounded(self, values: list[Any]) -> list[Any]:
-        """After ≈, a whole number is a rounded one too."""
-        for relation, value in zip(self.relations, values[1:], strict=True):
-            if relation == "≈" and isinstance(value, Shown):
-                value.slack = value.slack or 0.5
-        return values
+
+def is_constant(row: list[Token]) -> bool:
+    return all(token.kind != "name" or token.text in FUNCTION_NAMES for token in walk(row))
 
 
-def _holds(left: Any, relation: str, right: Any) -> bool:
-    if relation in "=≈":
-        rounded_left = isinstance(left, Shown) and not isinstance(right, Shown)
-        return agrees(left, right) if rounded_left else agrees(right, left)
-    if agrees(float(left), float(right)):
-        return relation in "≤≥"
-    return relation == "≠" or bool(_ORDERS[relation](left, right))
+def is_label(side: list[Token]) -> bool:
+    """One symbol, perhaps with an index and arguments: `IoU`, `C_{ij}`, `FL(p)`."""
+    rest = side[2:] if side[1:] and side[1].kind == "_" else side[1:]
+    closed = [k for k, token in enumerate(rest) if token.text == ")"] == [len(rest) - 1]
+    is_name = bool(side) and side[0].kind == "name" and side[0].text not in FUNCTION_NAMES
+    return is_name and (not rest or (rest[0].text == "(" and closed))

@@ -1,6 +1,8 @@
 """Render TeX as MathML, and read that same MathML back as a flat list of tokens."""
 
 import html
+import re
+import unicodedata
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, fromstring
 
@@ -8,8 +10,14 @@ from math_core import LatexToMathML
 
 _RENDERER = LatexToMathML(fancy_error=False)
 _ACCENTS = {"ˆ": "hat", "^": "hat", "¯": "bar", "‾": "bar", "˜": "tilde", "~": "tilde"}
-_GROUPS = {"mfrac": "fraction", "msqrt": "root"}
+_MARKS = {"′": "prime", "∗": "star", "*": "star"}
+_GROUPS = {"mfrac": "fraction", "mroot": "root"}
 _SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "munderover": "_^"}
+_GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (\w+)")
+
+FUNCTION_NAMES = {"log", "ln", "exp", "sin", "cos", "tan", "arctan", "tanh", "min", "max"}
+CASE_WORDS = {"if", "for", "when", "and", "otherwise", "else"}
+OPENERS, CLOSERS = {*"([{⌊⌈"}, {*")]}⌋⌉"}
 
 
 class NotationError(ValueError):
@@ -25,12 +33,22 @@ class Token:
     parts: tuple[list["Token"], ...] = ()
 
 
+_GAP = Token("gap")  # a wide space or a new line
+
+
+def unknown(notation: str) -> NotationError:
+    return NotationError(
+        f"the checker does not know the notation {notation!r} here. Write it with arithmetic, "
+        r"\sum, \prod, \min, \max or cases, or as a function \mathrm{f}(x) with `where f=...`"
+    )
+
+
 def render(tex: str, display: bool = False) -> str:
     return _RENDERER.convert_with_local_state(tex, displaystyle=display)
 
 
 def tokens(tex: str) -> list[Token]:
-    return _flatten(fromstring(render(tex).replace("&ApplyFunction;", "")))
+    return _as_read(_flatten(fromstring(render(tex).replace("&ApplyFunction;", ""))))
 
 
 def walk(row: list[Token]) -> list[Token]:
@@ -38,30 +56,89 @@ def walk(row: list[Token]) -> list[Token]:
     return [found for t in row for found in [t, *(x for part in t.parts for x in walk(part))]]
 
 
+def spelling(row: list[Token]) -> str:
+    """The tokens as plain text, for a message."""
+    return "".join(
+        t.text or t.kind + "".join(f"{{{spelling(part)}}}" for part in t.parts) for t in row
+    )
+
+
 def _flatten(node: Element) -> list[Token]:
     text, parts = html.unescape(node.text or "").strip(), [_flatten(child) for child in node]
     joined = [token for part in parts for token in part]
     match node.tag:
-        case "math" | "mrow" | "mspace" | "mtr" | "mtd":
+        case "mspace":
+            return [_GAP] * (float(node.get("width", "0").removesuffix("em")) >= 1)
+        case "mrow" if [t.text for t in joined] == ["{", "", "\u2063"] and joined[1].parts:
+            return [Token("cases", parts=joined[1].parts)]
+        case "math" | "mrow" | "mtr" | "mtd":
             return joined
         case "mn":
             return [Token("number", text)]
-        case "mi" | "mtext" if text.replace(" ", "_").replace("\xa0", "_").isidentifier():
-            return [Token("name", "_".join(text.split()))]
+        case "mi" | "mtext" if (name := _name(text)).isidentifier():
+            return [Token("name", name)]
+        case "mo" if text == "," and node.get("rspace") == "0":
+            return [Token("tight", text)]
         case "mo" | "mi":
             return [Token("sign", text)] if text else []
-        case "mfrac" | "msqrt" if "linethickness" not in node.attrib:
-            return [
-                Token(_GROUPS[node.tag], parts=tuple(parts) if node.tag == "mfrac" else (joined,))
-            ]
+        case "msqrt":
+            return [Token("root", parts=(joined, [Token("number", "2")]))]
+        case "mfrac" | "mroot" if "linethickness" not in node.attrib:
+            return [Token(_GROUPS[node.tag], parts=tuple(parts))]
+        case "msup" | "msubsup" if len(parts[0]) == 1 and spelling(parts[-1]) in _MARKS:
+            marked = Token("name", f"{joined[0].text}_{_MARKS[joined[-1].text]}")
+            return [marked, *(Token("_", parts=(part,)) for part in parts[1:-1])]
         case "msub" | "msup" | "msubsup" | "munder" | "munderover":
             scripts = zip(_SCRIPTS[node.tag], parts[1:], strict=True)
             return parts[0] + [Token(mark, parts=(part,)) for mark, part in scripts]
         case "mover" if len(joined) == 2 and joined[1].text in _ACCENTS:
             return [Token("name", f"{joined[0].text}_{_ACCENTS[joined[1].text]}")]
         case "mtable" if node.get("displaystyle") == "true":  # aligned: one chain, on several lines
-            return joined
+            return [token for part in parts for token in [*part, _GAP]]
         case "mtable":
             rows = [[Token("list", parts=tuple(map(_flatten, row)))] for row in node]
             return [Token("list", parts=tuple(rows))]
-    raise NotationError(f"the checker does not know the notation <{node.tag}>{text}")
+    raise unknown(text or f"<{node.tag}>")
+
+
+def _name(text: str) -> str:
+    """A symbol as a tag spells it: in plain letters, and a Greek letter by its name."""
+    name = unicodedata.normalize("NFKC", "_".join(text.split())).replace("\ufe00", "")
+    if len(name) == 1 and (greek := _GREEK.fullmatch(unicodedata.name(name, ""))):
+        name = greek[2].replace("LAMDA", "LAMBDA")
+        return name.title() if greek[1] == "CAPITAL" else name.lower().replace("lambda", "lambda_")
+    return name
+
+
+def _as_read(row: list[Token]) -> list[Token]:
+    """Join what a reader takes for one thing: the groups of 1,200, the parts of F1 and of Δx."""
+    read: list[Token] = []
+    depth = 0
+    for token in row:
+        token = Token(token.kind, token.text, tuple(map(_as_read, token.parts)))
+        last = read[-1] if read else _GAP
+        comma = last.kind == "tight" or (last.text == "," and not depth)  # in brackets, a list
+        head = read[-1 - comma].text if len(read) > comma else ""
+        if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", number := f"{head},{token.text}"):
+            read[-1 - comma :] = [Token("number", number)]
+        elif (
+            last.kind == "name"
+            and token.text.isdigit()
+            and last.text not in FUNCTION_NAMES | CASE_WORDS
+        ):
+            read[-1] = Token("name", last.text + token.text)
+        elif last.text == "Delta" and token.kind == "name":
+            read[-1] = Token("name", f"Delta_{token.text}")
+        else:
+            read.append(token)
+        depth += (token.text in OPENERS) - (token.text in CLOSERS)
+    for before, token, after in zip(read, read[1:], read[2:], strict=False):
+        if token == _GAP and not (_joins(before) or _joins(after)):
+            raise NotationError(
+                "a wide space or a new line parts two formulas: give each its own $"
+            )
+    return [token for token in read if token != _GAP]
+
+
+def _joins(token: Token) -> bool:
+    return token == _GAP or token.text in {*"+−⋅·×÷/=≈<>≤≥,."}
