@@ -1,53 +1,60 @@
-"""The real book: built once, served under a sub-path, and opened in Chromium."""
+"""The real book: built once, served under a sub-path, and opened in Chromium.
 
+With BOOK_SITE set to a folder such as `site`, the tests use that build and make none.
+"""
+
+import fcntl
 import os
-import shutil
 import subprocess
 import sys
 import tarfile
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from site_tools import ROOT
 from site_tools.cache import CACHE
+from tests.book.browsing import Visits, program, serve
 
 AXE = "4.14.1"
 BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
-expect.set_options(timeout=30_000)  # two workers share the cores with their browsers
-
-
-def program(*names):
-    found = next(filter(None, map(shutil.which, names)), None)
-    if not found:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"the browser tests need {names[0]} on the PATH")
-    return found
+expect.set_options(timeout=60_000)  # two workers share the cores with their browsers
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("server") / "some" / "book"
-    subprocess.run([sys.executable, "-m", "mkdocs", "build", "-d", folder], cwd=ROOT, check=True)
-    return folder
+def once(tmp_path_factory):
+    """Run a command unless `path` exists. Of several workers, one runs it and the others wait."""
+
+    def make(path, command, folder):
+        with (shared_folder(tmp_path_factory) / f"{path.name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not path.exists():
+                subprocess.run(command, cwd=folder, check=True)
+        return path
+
+    return make
+
+
+def shared_folder(tmp_path_factory):
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, once):
+    if built := os.environ.get("BOOK_SITE"):
+        return Path(built).resolve(strict=True)
+    folder = shared_folder(tmp_path_factory) / "site"
+    return once(folder, [sys.executable, "-m", "mkdocs", "build", "-d", folder], ROOT)
 
 
 @pytest.fixture(scope="session")
 def address(site):
-    class Handler(SimpleHTTPRequestHandler):
-        def log_message(self, *arguments):
-            pass
-
-    handler = partial(Handler, directory=site.parent.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/some/book/"
-        server.shutdown()
+    with serve(site) as server:
+        yield server.address
 
 
 @pytest.fixture(scope="session")
@@ -59,35 +66,22 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def axe():
-    archive = CACHE / f"axe-core-{AXE}.tgz"
-    if not archive.exists():
-        CACHE.mkdir(exist_ok=True)
-        subprocess.run([program("npm"), "pack", f"axe-core@{AXE}"], cwd=CACHE, check=True)
-    with tarfile.open(archive) as package:
+def axe(once):
+    CACHE.mkdir(exist_ok=True)
+    fetch = [program("npm"), "pack", f"axe-core@{AXE}"]
+    with tarfile.open(once(CACHE / f"axe-core-{AXE}.tgz", fetch, CACHE)) as package:
         return package.extractfile("package/axe.min.js").read().decode()
 
 
 @pytest.fixture
 def visit(browser, address):
     """Open a page. The test fails on a console error, or on a failed or outside request."""
-    contexts, trouble = [], []
+    with Visits(browser, address) as visits:
+        yield visits.open
 
-    def open_page(path, **settings):
-        context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **settings)
-        contexts.append(context)
-        local = (address, "data:", "blob:")
-        context.on("console", lambda message: message.type == "error" and trouble.append(message))
-        context.on("weberror", lambda error: trouble.append(error.error))
-        context.on("request", lambda r: r.url.startswith(local) or trouble.append(r))
-        context.on("response", lambda r: r.status < 400 or trouble.append(r))
-        # Leaving a page, or a frame of a stepper, aborts what it was still loading.
-        context.on("requestfailed", lambda r: "ABORTED" in r.failure or trouble.append(r))
-        page = context.new_page()
-        page.goto(address + path)
-        return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not trouble
+@pytest.fixture(scope="module")
+def stay(browser, address):
+    """As `visit`, for a module's own fixture: its tests then share a page and one Python."""
+    with Visits(browser, address) as visits:
+        yield visits.open

@@ -4,3 +4,8 @@ export function element(tag, properties = {}, ...children) {
   made.append(...children);
   return made;
 }
+
+/** A button that changes the layout: a double click's second click was not meant for it. */
+export function button(className, label, press) {
+  return element("button", { type: "button", className, onclick: ({ detail }) => detail > 1 || press() }, label);
+}

@@ -1,29 +1,43 @@
 // Steps through a figure's frames. Python drew them all; this only chooses which one shows.
 import { element } from "./element.js";
+import { inLanguage } from "./page.js";
 
-export function addStepper(figure, words) {
+const WORDS = inLanguage({
+  en: { step: "Step", previous: "Previous step", next: "Next step" },
+  zh: { step: "步骤", previous: "上一步", next: "下一步" },
+});
+
+export function addStepper(figure) {
   const steps = JSON.parse(figure.dataset.steps); // [file, caption] for each frame
   const image = figure.querySelector("img");
-  const slider = element("input", { type: "range", min: 1, max: steps.length, value: 1, ariaLabel: words.step });
+  const slider = element("input", { type: "range", min: 1, max: steps.length, value: 1, autocomplete: "off", ariaLabel: WORDS.step });
   const count = element("output");
-  const button = (sign, label, by) =>
+  const arrow = (sign, label, by) =>
     element("button", { type: "button", ariaLabel: label, onclick: () => show(slider.valueAsNumber + by) }, sign);
-  const [previous, next] = [button("←", words.previous, -1), button("→", words.next, 1)];
+  const [previous, next] = [arrow("←", WORDS.previous, -1), arrow("→", WORDS.next, 1)];
+  const place = (at) => `${at} / ${steps.length}`;
 
   function show(step) {
     slider.value = step; // the slider keeps it in range
     const at = slider.valueAsNumber;
     [image.src, slider.ariaValueText] = steps[at - 1];
-    count.value = `${at} / ${steps.length}`;
+    count.value = place(at);
     previous.ariaDisabled = at === 1;
     next.ariaDisabled = at === steps.length;
   }
 
+  // Paper gets every frame. Being in the page, they are also at hand when the network is not.
+  const frames = steps.map(([src, alt], k) =>
+    element("span", {}, element("img", { fetchPriority: "low", src, alt }), place(k + 1)),
+  );
   const controls = element("span", { className: "steps" }, previous, slider, next, count);
-  const preload = () => steps.forEach(([file]) => (new Image().src = file));
-  for (const event of ["pointerenter", "focusin"]) controls.addEventListener(event, preload, { once: true });
   slider.addEventListener("input", () => show(slider.valueAsNumber));
-  addEventListener("beforeprint", () => slider.valueAsNumber === 1 && show(steps.length)); // the still
-  figure.append(controls);
+
+  // Keep the whole frame in view, but never move a control from under a finger that is on it.
+  const reveal = () => figure.scrollIntoView({ block: "nearest" });
+  controls.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && reveal());
+  slider.addEventListener("change", reveal);
+
+  figure.append(controls, element("span", { className: "frames" }, ...frames));
   show(1);
 }

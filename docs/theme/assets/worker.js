@@ -1,64 +1,120 @@
-// Python in the browser: Pyodide, NumPy and the book's wheel, all served by this site.
-const OUTPUT_LIMIT = 100_000; // characters; an endless loop of prints must not freeze the page
+// The worker behind python.js. All that it loads is served by this site.
+const LIBRARIES = ["msgspec", "minijinja", "imagesize", "ruamel"]; // fetched when first imported
 
-const RUNNER = `
-import ast, contextlib, linecache, traceback
+const request = fetch.bind(self);
+const send = (type, value) => postMessage({ type, value });
 
-class Sink:
-    def __init__(self, write): self.write = write
-    def flush(self): pass
+/** Report a failure. The page then ends this worker, so the promise need never settle. */
+const fail = (kind, cause) => new Promise(() => postMessage({ type: "failure", kind, value: String(cause) }));
 
-def run(blocks, write):
-    """Run the blocks in a fresh namespace, as the prompt would. Only the last may print."""
-    namespace = {"__name__": "__main__"}
-    for number, source in enumerate(blocks, 1):
-        name, last = f"<block {number}>", number == len(blocks)
-        linecache.cache[name] = len(source), None, source.splitlines(True), name
-        sink = Sink(write if last else len)
-        try:
-            with contextlib.redirect_stdout(sink), contextlib.redirect_stderr(sink):
-                exec(compile(ast.Interactive(ast.parse(source, name).body), name, "single"), namespace)
-        except BaseException as error:
-            frames = None if isinstance(error, SyntaxError) else error.__traceback__.tb_next
-            return "".join(traceback.format_exception(type(error), error, frames)), not last
-    return "", False
-run
-`;
+const shares = new Map(); // how much of each file in hand has arrived
 
 async function download(url) {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${response.status} ${url}`);
-  return response.arrayBuffer();
-}
-
-async function start(shared, wheel) {
-  let finished = 0;
-  const counted = (step) => step.then((result) => (postMessage({ loaded: ++finished / 5 }), result));
-  const [python, ...wheels] = await Promise.all([
-    counted(import(`${shared}python/pyodide.mjs`)).then((module) => counted(module.loadPyodide())),
-    counted(download(`${shared}python/numpy.whl`)),
-    counted(download(`${shared}downloads/${wheel}`)),
-  ]);
-  const extractDir = python.runPython("import site; site.getsitepackages()[0]");
-  for (const archive of wheels) python.unpackArchive(archive, "wheel", { extractDir });
-  python.runPython("import importlib; importlib.invalidate_caches(); import course_code");
-  return python.runPython(RUNNER);
-}
-
-let started;
-
-onmessage = async ({ data: { shared, wheel, blocks } }) => {
+  const advance = (share) => {
+    shares.set(url, share);
+    send("loading", [...shares.values()].reduce((sum, part) => sum + part) / shares.size);
+  };
   try {
-    const run = await (started ??= start(shared, wheel));
-    postMessage({ loaded: 1 });
-    let room = OUTPUT_LIMIT;
-    const write = (text) => {
-      if (room > 0) postMessage({ text: text.slice(0, room) + (text.length >= room ? "…\n" : "") });
-      room -= text.length;
-    };
-    const [error, earlier] = run(blocks, write);
-    postMessage({ error, earlier, done: true });
+    advance(0);
+    const response = await request(url);
+    if (!response.ok) throw new Error(`${response.status} ${url}`);
+    const length = Number(response.headers.get("Content-Length")) || Infinity; // less, if compressed
+    const [reader, chunks] = [response.body.getReader(), []];
+    for (let size = 0, read; !(read = await reader.read()).done; ) {
+      chunks.push(read.value);
+      advance(Math.min((size += read.value.length) / length, 0.9));
+    }
+    advance(1);
+    return await new Blob(chunks).arrayBuffer();
   } catch (error) {
-    postMessage({ error: String(error), broken: true, done: true });
+    return fail("download", error);
   }
-};
+}
+
+/** Pyodide waits for ever if its own files are missing or unusable, so it fetches through this. */
+async function fetchForPyodide(url) {
+  const bytes = await download(String(url));
+  if (!String(url).endsWith(".wasm")) return new Response(bytes);
+  if (!WebAssembly.validate(bytes)) return fail("start", url);
+  return new Response(bytes, { headers: { "Content-Type": "application/wasm" } });
+}
+
+async function startPyodide(folder) {
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
+    ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(folder + name).catch((error) => fail("download", error))),
+  );
+  self.fetch = fetchForPyodide;
+  return loadPyodide({ indexURL: folder, createPyodideModule }).finally(() => (self.fetch = request));
+}
+
+let pyodide, bridge;
+const installed = new Set();
+
+function install(url, bytes) {
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  if (url.endsWith(".whl")) pyodide.unpackArchive(bytes, "wheel", { extractDir });
+  else pyodide.FS.writeFile(`${extractDir}/${url.split("/").at(-1)}`, new Uint8Array(bytes));
+  pyodide.runPython("import importlib; importlib.invalidate_caches()");
+  installed.add(url);
+}
+
+/** Python is in the middle of an import and cannot await, so this request blocks. */
+function installForImport(folder, name) {
+  const url = `${folder}${name}.whl`;
+  if (!LIBRARIES.includes(name) || installed.has(url)) return;
+  send("loading", 0);
+  try {
+    const blocking = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
+    blocking.open("GET", url, false);
+    blocking.send();
+    install(url, blocking.response);
+    send("loaded");
+  } catch (error) {
+    fail("download", error);
+  }
+}
+
+async function load(shared, wheel, needs) {
+  const folder = `${shared}python/`;
+  const wanted = [`${shared}downloads/${wheel}`, ...["numpy.whl", "bridge.py", ...needs].map((name) => folder + name)];
+  const missing = wanted.filter((url) => !installed.has(url));
+  if (!missing.length) return;
+  shares.clear();
+  let contents;
+  [pyodide, ...contents] = await Promise.all([pyodide ?? startPyodide(folder), ...missing.map(download)]);
+  send("loading", 1);
+  missing.forEach((url, k) => install(url, contents[k]));
+  if (!bridge) {
+    bridge = pyodide.pyimport("bridge");
+    bridge.before_each_import((name) => installForImport(folder, name));
+    pyodide.pyimport("course_code");
+  }
+  send("loaded");
+}
+
+function mounted(files, work) {
+  if (!files) return work();
+  const { FS } = pyodide;
+  FS.mkdirTree("/files");
+  FS.mount(FS.filesystems.WORKERFS, { blobs: Object.entries(files).map(([name, data]) => ({ name, data })) }, "/files");
+  try {
+    return work();
+  } finally {
+    FS.unmount("/files");
+  }
+}
+
+async function answer({ shared, wheel, name, values, needs, files, reports }) {
+  await load(shared, wheel, needs).catch((error) => fail("start", error));
+  try {
+    const report = reports ? (value) => send("progress", value) : undefined;
+    const [value, traceback] = mounted(files, () => bridge.call(name, values, report));
+    if (traceback) postMessage({ type: "failure", kind: "raised", value: traceback });
+    else send("result", value);
+  } catch (error) {
+    await fail("crashed", error);
+  }
+}
+
+let queue = Promise.resolve();
+onmessage = ({ data }) => (queue = queue.then(() => answer(data)));
