@@ -15,7 +15,7 @@ UNFOLD = """async () => {
     for (const image of document.images) image.loading = "eager";
     await Promise.all([...document.images].map((image) => image.complete || image.decode()));
 }"""
-SERIOUS = """async (options) => (await axe.run({ resultTypes: ["violations"], ...options })).violations
+SERIOUS = """async (scope) => (await axe.run(scope, { resultTypes: ["violations"] })).violations
     .filter((found) => ["serious", "critical"].includes(found.impact))
     .map((found) => [found.id, found.nodes.slice(0, 3).map((node) => node.html)])"""
 PHONE = {"width": 360, "height": 740}

@@ -20,13 +20,20 @@ def page(stay):
 
 def test_plain_values_go_in_and_come_out(page):
     boxes = [[0, 0, 2, 2], [1, 0, 3, 2.5]]
-    assert page.evaluate("(b) => python.call('course_code.iou', b)", boxes) == course_code.iou(*boxes)
+    assert page.evaluate("(b) => python.call('course_code.iou', b)", boxes) == course_code.iou(
+        *boxes
+    )
     given = "[null, true, '杯', { a: [new Uint8Array([104, 105])] }]"
-    assert page.evaluate(f"python.call('builtins.repr', [{given}])") == "[None, True, '杯', {'a': [b'hi']}]"
+    assert (
+        page.evaluate(f"python.call('builtins.repr', [{given}])")
+        == "[None, True, '杯', {'a': [b'hi']}]"
+    )
     page.evaluate("""define(`
 import collections, numpy
 def give(): return collections.namedtuple("P", "a b c d")(numpy.eye(2), {1: None}, b"hi", numpy.int64(3))`)""")
-    back = page.evaluate("python.call('__main__.give').then((p) => JSON.stringify({ ...p, c: new TextDecoder().decode(p.c) }))")
+    back = page.evaluate(
+        "python.call('__main__.give').then((p) => JSON.stringify({ ...p, c: new TextDecoder().decode(p.c) }))"
+    )
     assert back == '{"a":[[1,0],[0,1]],"b":{"1":null},"c":"hi","d":3}'
 
 
@@ -40,7 +47,10 @@ def read(progress):
         await python.call("__main__.read", [], { files, onProgress: (value) => seen.push(value) });
         return seen;
     }"""
-    assert page.evaluate(read, ["a/b/1.txt", "a/图.txt"]) == [["/files/a/b/1.txt", "杯"], ["/files/a/图.txt", "杯"]]
+    assert page.evaluate(read, ["a/b/1.txt", "a/图.txt"]) == [
+        ["/files/a/b/1.txt", "杯"],
+        ["/files/a/图.txt", "杯"],
+    ]
     assert page.evaluate(read, ["2.txt"]) == [["/files/2.txt", "杯"]]
 
 

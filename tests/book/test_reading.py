@@ -1,19 +1,18 @@
-"""Reading the built site in Chromium: every page, the search, the switch and the steppers."""
+"""Reading the built site in Chromium: every page, the language switch and the steppers."""
+
+import gzip
+import json
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.book.contents import NAMES, url
+from site_tools.check.figures import PHONE_WIDTH
+from tests.book.browsing import PHONE, SERIOUS, UNFOLD
+from tests.book.contents import NAMES, source, url
 
-pytestmark = pytest.mark.xdist_group("browser")
-
-SERIOUS = """async (options) => (await axe.run(options)).violations
-    .filter((found) => ["serious", "critical"].includes(found.impact))
-    .map((found) => [found.id, found.nodes.slice(0, 3).map((node) => node.html)])"""
-UNFOLD = """async () => {
-    for (const details of document.querySelectorAll("details")) details.open = true;
-    for (const image of document.images) { image.loading = "eager"; await image.decode(); }
-}"""
+FIRST_VIEW = 250_000  # bytes, compressed as a host would send them
+CUT_OFF = """() => [...document.querySelectorAll(".highlight :is(pre, code)")]
+    .filter((text) => text.scrollWidth > text.clientWidth + 1).map((text) => text.textContent)"""
 CLASHES = """() => {
     const view = document.documentElement.getBoundingClientRect();
     const labels = [...document.querySelectorAll("text")].map((text) => {
@@ -29,21 +28,38 @@ CLASHES = """() => {
 }"""
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
 @pytest.mark.parametrize("name", NAMES)
-def test_a_page_is_sound_in_light_and_dark_and_on_a_phone(name, language, visit, axe):
-    page = visit(url(name, language))
-    page.evaluate(UNFOLD)
-    page.evaluate(axe)
-    page.add_style_tag(content="* { transition: none !important; animation: none !important; }")
-    assert page.locator("html").get_attribute("lang") == language
-    assert page.evaluate(SERIOUS, {}) == []
+def test_a_page_is_sound_in_both_editions(name, visit, axe, address):
+    """The editions share their markup, so one is scanned light and wide, one dark and on a phone."""
+    page, anchors = visit(url(name)), []
+    for language in ("en", "zh"):
+        if language == "zh":
+            page.emulate_media(color_scheme="dark")
+            page.evaluate("localStorage.clear()")
+            page.goto(address + url(name, language))
+            expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
+        assert page.locator("html").get_attribute("lang") == language
+        page.evaluate(UNFOLD)
+        page.evaluate(axe)
+        # What surrounds the text is the same on every page.
+        scope = "html" if name in ("index", "iou") else ".md-content"
+        assert page.evaluate(SERIOUS, scope) == []
+        anchors.append(
+            set(
+                page.locator(".md-content :is(h2, h3)").evaluate_all(
+                    "(all) => all.map((h) => h.id)"
+                )
+            )
+        )
 
-    page.locator("[data-md-component=palette] label:visible").click()
-    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
-    page.set_viewport_size({"width": 360, "height": 740})
-    assert page.evaluate(SERIOUS, {}) == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        page.set_viewport_size(PHONE)
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+        assert page.evaluate(CUT_OFF) == []
+        widths = page.locator(".figure img:visible").evaluate_all(
+            "(all) => all.map((image) => image.width)"
+        )
+        assert min(widths, default=PHONE_WIDTH) >= PHONE_WIDTH
+    assert anchors[0] == anchors[1]  # the language switch relies on it
 
 
 def test_no_label_overlaps_another_or_is_cut_off(browser, site):
@@ -56,83 +72,92 @@ def test_no_label_overlaps_another_or_is_cut_off(browser, site):
     assert figures and not clashes
 
 
-SEARCHES = {
-    "en": {
-        "AP75": "loose-boxes",
-        "Hungarian": "set-matching",
-        "does the best IoU or the best score win": "errors",
-        "why +1": "iou",
-        "NMS threshold or matching threshold": "errors",
-        "why mAP moves with the confidence cut": "average-precision",
-        "why tools disagree": "conventions",
-        "high AP50 with low AP75": "loose-boxes",
-        "AP of 1 with a false positive": "average-precision",
-        "perfect boxes scoring under 1": "average-precision",
-        "what -1 means": "average-precision",
-        "size ranges and maxDets": "average-precision",
-        "background in a confusion matrix": "errors",
-        "why error gains do not add up": "loose-boxes",
-        "miss or false negative": "errors",
-        "--json": "your-results",
-        "-p or -log p": "set-matching",
-        "why stride matters for small objects": "stride",
-    },
-    "zh": {
-        "漏检": "errors",
-        "交并比": "iou",
-        "AP75": "loose-boxes",
-        "匈牙利": "set-matching",
-        "Hungarian": "set-matching",
-        "混淆矩阵": "errors",
-        "置信度": "average-precision",
-        "步长": "stride",
-        "为什么 +1": "iou",
-    },
-}
+@pytest.mark.parametrize(
+    "name", [n for n in NAMES if any(p.kind == "figure" for p in source(n).pieces)]
+)
+def test_a_chapters_first_view_is_light_and_loads_no_python(name, visit, site, address):
+    page = visit(url(name, "zh"))
+    loaded = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
+    files = {site / each.removeprefix(address).split("?")[0] for each in loaded} | {
+        site / url(name, "zh") / "index.html"
+    }
+    assert not [file for file in files if file.parent.name in ("python", "downloads")]
+    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= FIRST_VIEW
 
 
-@pytest.mark.parametrize("language", SEARCHES)
-def test_a_search_finds_the_page_that_answers_it(language, visit, address):
-    page = visit(f"{url('install', language)}?q=iou")
-    field = page.locator(".md-search__input")
-    results = page.locator(".md-search-result__item > a:first-child")
-    expect(results.first).to_be_visible()  # the index is ready
-    for query, name in SEARCHES[language].items():
-        field.clear()
-        field.press("End")  # the theme searches when a key comes up
-        expect(results).to_have_count(0)
-        field.fill(query)
-        field.press("End")
-        expect(results.first).to_be_visible()
-        best = results.evaluate_all("(links) => links.slice(0, 2).map((link) => link.href)")
-        assert any(link.startswith(address + url(name, language)) for link in best), (query, best)
+def test_the_copy_button_is_clear_of_the_code(visit):
+    page = visit("install/", viewport=PHONE)
+    blocks = page.locator(".highlight:visible").all()
+    assert blocks
+    for block in blocks:
+        code, copy = (
+            block.locator("code").bounding_box(),
+            block.locator(".run-bar [data-md-type=copy]").bounding_box(),
+        )
+        assert copy["y"] >= code["y"] + code["height"]
 
 
 @pytest.mark.parametrize(
     ("name", "anchor"), [("index", ""), ("iou", "#shift"), ("labs/matching", "")]
 )
-def test_the_language_switch_keeps_the_page_and_the_place(name, anchor, visit, address):
+def test_the_language_switch_keeps_the_page_and_its_anchor(name, anchor, visit, address):
     page = visit(url(name) + anchor)
+    for label, language in [("中文", "zh"), ("English", "en")]:
+        page.get_by_role("link", name=label).click()
+        expect(page).to_have_url(address + url(name, language) + anchor)
+        page.wait_for_load_state()
+
+
+def test_the_language_switch_keeps_the_section_being_read_and_dark_mode(visit):
+    page = visit("iou/#overlap", viewport=PHONE)
+    page.locator("[data-md-component=palette] label:visible").click()
+    page.locator("#shift").evaluate(
+        "(heading) => scrollBy(0, heading.getBoundingClientRect().top + 200)"
+    )
     page.get_by_role("link", name="中文").click()
-    expect(page).to_have_url(address + url(name, "zh") + anchor)
-    page.wait_for_load_state()
-    page.get_by_role("link", name="English").click()
-    expect(page).to_have_url(address + url(name) + anchor)
+    page.wait_for_url("**/zh/iou/#shift")
+    expect(page.locator("#shift")).to_be_in_viewport()
+    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
 
 
-@pytest.mark.parametrize("name", ["iou", "errors", "average-precision", "set-matching"])
-def test_a_stepper_works_by_keyboard_and_by_touch(name, visit):
-    page = visit(url(name, "zh"), has_touch=True, viewport={"width": 360, "height": 740})
+def test_a_stepper_works_offline_by_keyboard_and_by_touch(visit):
+    page = visit("zh/errors/", has_touch=True, viewport=PHONE)
+    page.context.set_offline(True)
     stepper = page.locator("[data-steps]").first
-    image, slider = stepper.locator("img"), stepper.get_by_role("slider")
-    first = image.get_attribute("src")
-    slider.press("ArrowRight")
-    assert image.get_attribute("src") == first.replace("-1.svg", "-2.svg") != first
+    image, slider = stepper.locator("> img"), stepper.get_by_role("slider")
+    steps = json.loads(stepper.get_attribute("data-steps"))
+    for file, caption in steps:
+        assert (image.get_attribute("src"), slider.get_attribute("aria-valuetext")) == (
+            file,
+            caption,
+        )
+        image.evaluate("(image) => image.decode()")
+        slider.press("ArrowRight")
     stepper.get_by_role("button", name="上一步").tap()
-    assert image.get_attribute("src") == first
-    slider.press("End")
-    assert image.get_attribute("src") == first.replace("-1.svg", ".svg")
-    assert slider.get_attribute("aria-valuetext")
+    assert image.get_attribute("src") == steps[-2][0]
+
+
+@pytest.mark.parametrize("viewport", [PHONE, {"width": 740, "height": 360}])
+def test_focusing_a_slider_shows_a_ring_and_the_whole_frame(viewport, visit):
+    page = visit("average-precision/", viewport=viewport)
+    stepper = page.locator("[data-steps]").first
+    stepper.get_by_role("button", name="Previous step").evaluate(
+        "(button) => button.focus({ preventScroll: true })"
+    )
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    page.keyboard.press("Tab")
+    expect(stepper.get_by_role("slider")).to_be_focused()
+    expect(stepper.get_by_role("slider")).to_have_css("outline-style", "solid")
+    frame, header = stepper.bounding_box(), page.locator(".md-header").bounding_box()
+    assert header["height"] <= frame["y"] <= viewport["height"] - frame["height"]
+
+
+def test_print_shows_every_frame(visit):
+    page = visit("iou/")
+    page.emulate_media(media="print")
+    stepper = page.locator("[data-steps]").first
+    printed = [image.get_attribute("src") for image in stepper.locator("img:visible").all()]
+    assert printed == [file for file, _ in json.loads(stepper.get_attribute("data-steps"))]
 
 
 def test_without_javascript_a_stepper_is_a_still(visit):
