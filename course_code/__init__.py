@@ -1,31 +1,30 @@
 """The code of *Where Detectors Go Wrong*. Everything imported here needs NumPy alone.
 
-Files are read by `course_code.coco`, figures drawn by `course_code.plots`, and the labs' models
+Files are read by `course_code.reading`, figures drawn by `course_code.plots`, and the labs' models
 trained by `course_code.labs`.
 """
 
-from .boxes import (
-    area,
-    convert,
-    giou,
-    intersection,
-    iou,
-    nms,
-    pairwise_giou,
-    pairwise_iou,
-    union,
-)
+from .boxes import area, convert, giou, intersection, iou, nms, pairwise_giou, pairwise_iou, union
+from .engine.judged import BACKGROUND, ERROR_TYPES, Judged, judge
 from .engine.matching import SIZES, THRESHOLD, Matches, match
 from .engine.ranking import CAP
 from .findings.box_faults import BoxErrors, BoxFaults, find_box_faults
+from .findings.cases import Case, Cases
+from .findings.changes import Changes, find_changes
+from .findings.classes import ClassResult, by_class
 from .findings.diagnosis import Diagnosis, diagnose
-from .findings.errors import BACKGROUND, ERROR_TYPES, Cases, Errors, find_errors
+from .findings.errors import Errors, find_errors
+from .findings.worst import ImageResult, suspects, worst_images
 from .lessons.answers import AnswerScores, Estimate, score_answers
 from .lessons.assignment import Assignment, HungarianStep, assign, assign_greedily, hungarian_steps
 from .lessons.costs import Cost, detr_cost, teaching_cost
 from .lessons.scale import cell_centre, largest_shift, shifted_iou, stride_span
+from .listing import Listing
 from .metrics.bootstrap import Comparison, compare
+from .metrics.calibration import Calibration, calibration
+from .metrics.confusions import Confusions, confusions
 from .metrics.curves import Curve, precision_recall
+from .metrics.cuts import ChosenCut, OperatingPoint, best_cut, best_cuts, operating_point
 from .metrics.scores import COCO_THRESHOLDS, Scores, evaluate
 from .reporting.text import as_dict, report
 from .simulate import make_detections, make_truths
@@ -42,8 +41,14 @@ __all__ = [
     "Assignment",
     "BoxErrors",
     "BoxFaults",
+    "Calibration",
+    "Case",
     "Cases",
+    "Changes",
+    "ChosenCut",
+    "ClassResult",
     "Comparison",
+    "Confusions",
     "Cost",
     "Curve",
     "Detections",
@@ -51,30 +56,42 @@ __all__ = [
     "Errors",
     "Estimate",
     "HungarianStep",
+    "ImageResult",
+    "Judged",
+    "Listing",
     "Matches",
+    "OperatingPoint",
     "Scores",
     "Truths",
     "area",
     "as_dict",
     "assign",
     "assign_greedily",
+    "best_cut",
+    "best_cuts",
+    "by_class",
+    "calibration",
     "cell_centre",
     "compare",
+    "confusions",
     "convert",
     "detr_cost",
     "diagnose",
     "evaluate",
     "find_box_faults",
+    "find_changes",
     "find_errors",
     "giou",
     "hungarian_steps",
     "intersection",
     "iou",
+    "judge",
     "largest_shift",
     "make_detections",
     "make_truths",
     "match",
     "nms",
+    "operating_point",
     "pairwise_giou",
     "pairwise_iou",
     "precision_recall",
@@ -82,6 +99,8 @@ __all__ = [
     "score_answers",
     "shifted_iou",
     "stride_span",
+    "suspects",
     "teaching_cost",
     "union",
+    "worst_images",
 ]

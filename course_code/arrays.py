@@ -56,7 +56,7 @@ def one_each(values: ArrayLike, count: int, name: str) -> NDArray[Any]:
     return np.broadcast_to(column, (count,))
 
 
-def plain(values: Floats) -> Any:
+def float_or_array(values: Floats) -> Any:
     """Return a Python float for a single value, and the array otherwise."""
     return float(values) if values.ndim == 0 else values
 

@@ -12,7 +12,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import CHUNK, Floats, Ints, as_finite, as_floats, one_each, plain, refuse
+from .arrays import CHUNK, Floats, Ints, as_finite, as_floats, float_or_array, one_each, refuse
 
 BoxFormat = Literal["xyxy", "xywh", "cxcywh"]
 
@@ -37,7 +37,7 @@ def area(boxes: ArrayLike) -> Any:
     >>> area([0, 0, 2, 2])
     4.0
     """
-    return plain(_area(as_boxes(boxes)))
+    return float_or_array(corner_area(as_boxes(boxes)))
 
 
 def intersection(a: ArrayLike, b: ArrayLike) -> Any:
@@ -46,7 +46,7 @@ def intersection(a: ArrayLike, b: ArrayLike) -> Any:
     >>> intersection([0, 0, 2, 2], [1, 0, 3, 2])
     2.0
     """
-    return plain(shared_area(*_row_by_row(a, b)))
+    return float_or_array(shared_area(*_row_by_row(a, b)))
 
 
 def union(a: ArrayLike, b: ArrayLike) -> Any:
@@ -55,7 +55,7 @@ def union(a: ArrayLike, b: ArrayLike) -> Any:
     >>> union([0, 0, 2, 2], [1, 0, 3, 2])
     6.0
     """
-    return plain(_shared_and_covered(*_row_by_row(a, b))[1])
+    return float_or_array(_shared_and_covered(*_row_by_row(a, b))[1])
 
 
 def iou(a: ArrayLike, b: ArrayLike) -> Any:
@@ -64,7 +64,7 @@ def iou(a: ArrayLike, b: ArrayLike) -> Any:
     >>> iou([0, 0, 4, 4], [[0, 0, 4, 2], [5, 5, 6, 6]]).tolist()
     [0.5, 0.0]
     """
-    return plain(_iou(*_row_by_row(a, b)))
+    return float_or_array(_iou(*_row_by_row(a, b)))
 
 
 def giou(a: ArrayLike, b: ArrayLike) -> Any:
@@ -73,7 +73,7 @@ def giou(a: ArrayLike, b: ArrayLike) -> Any:
     >>> giou([0, 0, 1, 1], [3, 0, 4, 1])
     -0.5
     """
-    return plain(_giou(*_row_by_row(a, b)))
+    return float_or_array(_giou(*_row_by_row(a, b)))
 
 
 def pairwise_iou(a: ArrayLike, b: ArrayLike) -> Floats:
@@ -149,22 +149,23 @@ def shared_area(a: Floats, b: Floats) -> Floats:
     return shared
 
 
-def share(part: Floats, whole: Floats) -> Floats:
+def divide_or_zero(part: Floats, whole: Floats) -> Floats:
     """`part / whole`, where no part of nothing counts as 0."""
     return part / np.where(whole > 0, whole, 1)
 
 
-def _area(boxes: Floats) -> Floats:
+def corner_area(boxes: Floats) -> Floats:
+    """The area of boxes that are already checked."""
     return (boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1])
 
 
 def _shared_and_covered(a: Floats, b: Floats) -> tuple[Floats, Floats]:
     shared = shared_area(a, b)
-    return shared, _area(a) + _area(b) - shared
+    return shared, corner_area(a) + corner_area(b) - shared
 
 
 def _iou(a: Floats, b: Floats) -> Floats:
-    return share(*_shared_and_covered(a, b))
+    return divide_or_zero(*_shared_and_covered(a, b))
 
 
 def _giou(a: Floats, b: Floats) -> Floats:
@@ -172,7 +173,7 @@ def _giou(a: Floats, b: Floats) -> Floats:
     width = np.maximum(a[..., 2], b[..., 2]) - np.minimum(a[..., 0], b[..., 0])
     height = np.maximum(a[..., 3], b[..., 3]) - np.minimum(a[..., 1], b[..., 1])
     enclosing = width * height
-    return share(shared, covered) - share(enclosing - covered, enclosing)
+    return divide_or_zero(shared, covered) - divide_or_zero(enclosing - covered, enclosing)
 
 
 def _row_by_row(a: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats]:

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from .arrays import Floats, Ints
 
@@ -26,7 +29,8 @@ class Listing:
 
     The `images` and `labels` of its tables are positions in these lists. `image_sizes` has a row
     of width and height for each image, which is NaN where the size is unknown. With a
-    `federation`, the data set is scored by LVIS's rules.
+    `federation`, the data set is scored by LVIS's rules. Where the boxes are not `in_pixels`,
+    as in a YOLO folder without its photos, IoU and AP hold, but no object has a size.
     """
 
     image_ids: Sequence[Id]
@@ -35,3 +39,23 @@ class Listing:
     class_ids: Sequence[Id]
     class_names: Sequence[str]
     federation: Federation | None = None
+    in_pixels: bool = True
+
+
+def listing_for(whole: Listing | None, images: list[Any], labels: list[Any]) -> Listing:
+    """The entries for these values of `images` and `labels`. An unlisted one names itself."""
+    whole = whole or Listing([], [], np.empty((0, 2)), [], [])
+
+    def entries(keys: list[Any], listed: Sequence[Any], unlisted: list[Any]) -> list[Any]:
+        at = dict(enumerate(listed))
+        return [at.get(key, default) for key, default in zip(keys, unlisted, strict=True)]
+
+    sizes = entries(images, whole.image_sizes.tolist(), [[np.nan, np.nan]] * len(images))
+    return Listing(
+        entries(images, whole.image_ids, images),
+        entries(images, whole.image_names, list(map(str, images))),
+        np.array(sizes, dtype=float).reshape(-1, 2),
+        entries(labels, whole.class_ids, labels),
+        entries(labels, whole.class_names, list(map(str, labels))),
+        in_pixels=whole.in_pixels,
+    )

@@ -5,9 +5,10 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats, run_starts
 from .boxes import convert
+from .engine.judged import BACKGROUND
 from .engine.overlaps import overlaps
 from .engine.ranking import Ranking
-from .findings.errors import BACKGROUND
+from .listing import listing_for
 from .tables import Detections, Truths
 
 WIDTH, HEIGHT = 640, 480
@@ -40,7 +41,10 @@ def make_truths(
     twins = np.flatnonzero((np.arange(count) % objects % 2 == 1) & (rng.random(count) < paired))
     boxes[twins], labels[twins] = boxes[twins - 1], labels[twins - 1]
     boxes[twins, 0] += np.copysign(_APART * boxes[twins, 2], WIDTH / 2 - boxes[twins, 0])
-    return Truths(boxes, labels, np.repeat(np.arange(images), objects), box_format="cxcywh")
+    listing = listing_for(None, list(range(images)), list(range(classes)))
+    listing.image_sizes[:] = WIDTH, HEIGHT
+    in_image = np.repeat(np.arange(images), objects)
+    return Truths(boxes, labels, in_image, box_format="cxcywh", listing=listing)
 
 
 def make_detections(

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .arrays import Bools, Floats, as_floats, one_each, refuse
-from .boxes import BoxFormat, corners_and_size
+from .boxes import BoxFormat, corner_area, corners_and_size
 from .listing import Listing
 
 
@@ -26,9 +26,21 @@ class _Table:
     _given_areas: Floats  # (N,) width times height, as they came
     _COLUMNS: ClassVar[tuple[str, ...]] = ("boxes", "labels", "images", "_given_areas")
 
-    def __init__(self, corners: Floats, size: Floats, labels: ArrayLike, images: ArrayLike) -> None:
-        given_areas = np.atleast_1d(size[..., 0] * size[..., 1])
-        vars(self).update(boxes=np.array(corners.reshape(-1, 4)), _given_areas=given_areas)
+    def __init__(
+        self,
+        boxes: ArrayLike,
+        labels: ArrayLike,
+        images: ArrayLike,
+        box_format: BoxFormat,
+        allow_inverted: bool,
+    ) -> None:
+        name = type(self).__name__.lower()
+        corners, size = corners_and_size(boxes, box_format, name, allow_inverted=allow_inverted)
+        corners, size = corners.reshape(-1, 4), size.reshape(-1, 2)
+        vars(self)["boxes"] = corners.copy() if box_format == "xyxy" else corners
+        vars(self)["_given_areas"] = (
+            size[:, 0] * size[:, 1] if box_format == "xywh" else corner_area(corners)
+        )
         self.labels, self.images = np.asarray(labels), np.asarray(images)
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -37,24 +49,23 @@ class _Table:
             corners = corners_and_size(value, "xyxy", allow_inverted=True)[0].reshape(-1, 4)
             if len(corners) != len(self):
                 raise ValueError(f"boxes: expected {len(self)} rows, got {len(corners)}")
-            value = corners.copy()
+            vars(self)["boxes"] = corners.copy()
+            self._forget_given_areas()
         elif name in self._COLUMNS:
-            value = one_each(value, len(self), name).copy()
-        super().__setattr__(name, value)
+            vars(self)[name] = one_each(value, len(self), name).copy()
+        else:
+            super().__setattr__(name, value)
+
+    def _forget_given_areas(self) -> None:
+        self._given_areas = corner_area(self.boxes)
 
     @property
     def box_areas(self) -> Floats:
         """Width times height of each box."""
-        return self.areas_of(slice(None))
-
-    def areas_of(self, rows: Any) -> Floats:
-        """`box_areas[rows]`, without the work for the other rows."""
-        x1, y1, x2, y2 = self.boxes[rows].T
-        now, given = (x2 - x1) * (y2 - y1), self._given_areas[rows]
+        now, given = corner_area(self.boxes), self._given_areas
         # (x + w) - x can round away from w, and so cross a threshold that pycocotools does not.
         # So the area as given stands for as long as the corners agree with it.
-        areas: Floats = np.where(_alike(now, given), given, now)
-        return areas
+        return np.where(np.abs(now - given) <= 1e-9 * np.abs(given), given, now)
 
     @classmethod
     def join(cls, tables: Sequence[Self]) -> Self:
@@ -133,7 +144,7 @@ class Truths(_Table):
         box_format: BoxFormat = "xyxy",
         listing: Listing | None = None,
     ) -> None:
-        super().__init__(*corners_and_size(boxes, box_format, "truths"), labels, images)
+        super().__init__(boxes, labels, images, box_format, allow_inverted=False)
         self.crowd, self.ignore = as_floats(crowd, "crowd") != 0, as_floats(ignore, "ignore") != 0
         self.areas = self._given_areas if areas is None else areas
         self.listing = listing
@@ -147,8 +158,8 @@ class Truths(_Table):
     def areas(self) -> Floats:
         """The area that decides each object's size. It grows and shrinks with the box."""
         now, given = self.box_areas, self._given_areas
-        areas = np.where(given > 0, self._areas * (now / np.where(given > 0, given, 1)), now)
-        areas = np.where(now == given, self._areas, areas)
+        filled = np.divide(self._areas, given, out=np.ones(len(self)), where=given > 0)
+        areas = np.where(now == given, self._areas, filled * now)
         areas.flags.writeable = False  # a change to this array would be lost: assign a new one
         return areas
 
@@ -157,6 +168,10 @@ class Truths(_Table):
         areas = one_each(as_floats(values, "areas"), len(self), "areas")
         refuse(areas < 0, areas, "areas", "is negative")
         self._areas, self._given_areas = areas, self.box_areas
+
+    def _forget_given_areas(self) -> None:
+        self._areas = self.areas
+        super()._forget_given_areas()
 
     @property
     def to_find(self) -> Bools:
@@ -188,8 +203,7 @@ class Detections(_Table):
         box_format: BoxFormat = "xyxy",
         allow_inverted: bool = False,
     ) -> None:
-        checked = corners_and_size(boxes, box_format, "detections", allow_inverted=allow_inverted)
-        super().__init__(*checked, labels, images)
+        super().__init__(boxes, labels, images, box_format, allow_inverted)
         self.scores = as_floats(scores, "scores")
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -208,8 +222,3 @@ class Detections(_Table):
         wider, taller = (x2 - x1) * ((fx - 1) / 2), (y2 - y1) * ((fy - 1) / 2)
         corners = [x1 + dx - wider, y1 + dy - taller, x2 + dx + wider, y2 + dy + taller]
         return self.replaced(boxes=np.stack(corners, axis=-1))
-
-
-def _alike(a: Floats, b: Floats) -> Bools:
-    """Equal but for rounding."""
-    return np.abs(a - b) <= 1e-9 * np.abs(b)

@@ -1,14 +1,16 @@
 """Matching by score: each detection in turn takes the best truth that is still free."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from ..arrays import Bools, Ints, run_starts
-from ..lessons.assignment import first_come
+from ..arrays import Bools, Floats, Ints, as_floats
 from ..tables import Detections, Truths
 from .overlaps import Pairs, overlaps
-from .ranking import CAP, Ranking
+from .ranking import Ranking
+from .seating import Seating
 
 THRESHOLD = 0.5
 """The usual IoU that a match needs: the one behind AP50."""
@@ -34,8 +36,81 @@ class Matches:
         return self.truth >= 0
 
 
+@dataclass(frozen=True)
+class Tally:
+    """All that AP needs to know of a ranking at T thresholds. The boxes play no further part.
+
+    A detection that is `liable` is a false positive wherever it has no match. The K matches are
+    sorted by `level`, the index of their threshold, and then by position. A match that is no
+    `hit` has an unwanted truth, and counts neither way.
+    """
+
+    classes: Ints  # (N,) ascending
+    images: Ints  # (N,)
+    liable: Bools  # (N,)
+    level: Ints  # (K,)
+    position: Ints  # (K,)
+    hit: Bools  # (K,)
+    object_classes: Ints  # one for each wanted truth
+    object_images: Ints
+    shape: tuple[int, int]  # T, C
+
+
+class Matching:
+    """A ranking matched at several thresholds, from its pairs of the same class."""
+
+    def __init__(self, ranking: Ranking, pairs: Pairs, thresholds: float | Sequence[float]) -> None:
+        self.ranking, self.thresholds = ranking, np.ravel(thresholds)
+        limits = least_ious(thresholds)
+        self.pairs = pairs[pairs.iou >= limits.min()]
+        self._seating = Seating(self.pairs, ranking.truths.crowd, limits)
+        self._truth_areas = ranking.truths.areas
+
+    @classmethod
+    def of(
+        cls,
+        truths: Truths,
+        detections: Detections,
+        thresholds: float | Sequence[float],
+        cap: int | None = None,
+    ) -> Self:
+        """Rank the detections, find their overlaps, and match."""
+        lowest = least_ious(thresholds).min()
+        ranking = Ranking(truths, detections, cap)
+        return cls(ranking, overlaps(ranking, lowest), thresholds)
+
+    def wanted(self, size: str = "all") -> Bools:
+        """(M,) The truths to find, of one size. A detection takes another only as a last resort."""
+        truths = self.ranking.truths
+        sized = size == "all" or not truths.listing or truths.listing.in_pixels
+        return truths.to_find & sized & _has_size(self._truth_areas, size)
+
+    def tally(self, size: str = "all") -> Tally:
+        """The outcome at every threshold, scoring the objects of one size."""
+        ranking, pairs, wanted = self.ranking, self.pairs, self.wanted(size)
+        liable, hit = self._liable(size), wanted[pairs.truth]
+        matters = hit | liable[pairs.position]  # for speed: other matches change nothing
+        chosen = [np.flatnonzero(row & matters) for row in self._seating.taken(wanted)]
+        level, pair = np.repeat(np.arange(len(chosen)), [*map(len, chosen)]), np.concatenate(chosen)
+        return Tally(
+            ranking.classes, ranking.images, liable, level, pairs.position[pair], hit[pair],
+            ranking.truth_class[wanted], ranking.truth_image[wanted],
+            (len(self.thresholds), len(ranking.labels)),
+        )  # fmt: skip
+
+    def outcome(self) -> tuple[Pairs, Bools]:
+        """At the first threshold: the true positives in ranked order, and which positions count."""
+        wanted, counted = self.wanted(), self._liable("all")
+        taken = self.pairs[self._seating.taken(wanted)[0]]
+        counted[taken.position] = wanted[taken.truth]
+        return taken[wanted[taken.truth]], counted
+
+    def _liable(self, size: str) -> Bools:
+        return _has_size(self.ranking.areas, size) & ~self.ranking.excused
+
+
 def match(
-    truths: Truths, detections: Detections, threshold: float = THRESHOLD, *, cap: int = CAP
+    truths: Truths, detections: Detections, threshold: float = THRESHOLD, *, cap: int | None = None
 ) -> Matches:
     """Match detections to truths of the same image and class, as COCO does.
 
@@ -46,50 +121,26 @@ def match(
     >>> match(Truths([[0, 0, 10, 10]]), found).truth.tolist()
     [-1, 0]
     """
-    ranking = Ranking(truths, detections, cap)
-    matcher = Matcher(ranking, overlaps(ranking, bar(threshold)))
-    hits, counted = matcher.judge(threshold)
+    matching = Matching.of(truths, detections, float(threshold), cap)
+    hits, counted = matching.outcome()
     truth = np.full(len(detections), -1)
-    truth[ranking.rows[hits.position]] = hits.truth
+    truth[matching.ranking.rows[hits.position]] = hits.truth
     ignored = np.ones(len(detections), dtype=bool)
-    ignored[ranking.rows] = ~counted
+    ignored[matching.ranking.rows] = ~counted
     return Matches(truth, ignored)
 
 
-def bar(threshold: float) -> float:
-    """The IoU to reach. A threshold of 1 forgives float error, as in pycocotools."""
-    if not 0 < threshold <= 1:
-        raise ValueError(f"threshold: expected an IoU above 0 and at most 1, got {threshold}")
-    return min(threshold, 1 - 1e-10)
+def least_ious(thresholds: float | Sequence[float]) -> Floats:
+    """(T,) The IoU to reach at each threshold. One of 1 forgives float error, as in pycocotools."""
+    levels = as_floats(thresholds, "thresholds").ravel()
+    if not len(levels):
+        raise ValueError("thresholds: expected at least one")
+    for level in levels.tolist():
+        if not 0 < level <= 1:
+            raise ValueError(f"threshold: expected an IoU above 0 and at most 1, got {level}")
+    return np.minimum(levels, 1 - 1e-10)
 
 
-class Matcher:
-    """Matches a ranking at any threshold, scoring the objects of one size.
-
-    A truth is *wanted* if it has that size and is no crowd. A detection takes an unwanted truth
-    only if no wanted one is left for it, and then counts neither way.
-    """
-
-    def __init__(self, ranking: Ranking, pairs: Pairs, size: str = "all") -> None:
-        truths, (low, high) = ranking.truths, SIZES[size]
-        areas = ranking.detections.box_areas
-        self.wanted: Bools = truths.to_find & (low <= truths.areas) & (truths.areas <= high)
-        self.objects = np.bincount(
-            ranking.truth_class[self.wanted], minlength=len(ranking.class_ids)
-        )
-        self._has_size = ((low <= areas) & (areas <= high))[ranking.rows]
-        last_resort = ~self.wanted[pairs.truth]
-        self._pairs = pairs[np.argsort(2 * pairs.position + last_resort, kind="stable")]
-        # A crowd is never used up, so each pair with one gets a seat of its own.
-        crowd = truths.crowd[self._pairs.truth]
-        self._seat = np.where(crowd, len(truths) + np.cumsum(crowd), self._pairs.truth)
-        self._chooser = np.cumsum(run_starts(self._pairs.position)) - 1
-
-    def judge(self, threshold: float) -> tuple[Pairs, Bools]:
-        """Return the true positives in ranked order, and which positions count at all."""
-        close = np.flatnonzero(self._pairs.iou >= bar(threshold))
-        taken = self._pairs[close[first_come(self._chooser[close], self._seat[close])]]
-        is_hit = self.wanted[taken.truth]
-        counted = self._has_size.copy()
-        counted[taken.position] = is_hit
-        return taken[is_hit], counted
+def _has_size(areas: Floats, size: str) -> Bools:
+    low, high = SIZES[size]
+    return (low <= areas) & (areas <= high)

@@ -6,17 +6,21 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import CHUNK, Bools, Floats, Ints
-from ..boxes import share, shared_area
+from ..boxes import divide_or_zero, shared_area
+from ..messages import say
 from .ranking import Ranking
+
+PAIR_LIMIT, PAIRS_EACH = 4_000_000, 20
+"""Overlapping pairs that are held in memory: so many, and so many more for each detection."""
 
 
 @dataclass(frozen=True)
 class Pairs:
     """Pairs of a detection (by its position in the ranking) and a truth (by its row)."""
 
-    position: Ints
-    truth: Ints
-    iou: Floats
+    position: Ints  # (P,)
+    truth: Ints  # (P,)
+    iou: Floats  # (P,)
 
     def __getitem__(self, chosen: Bools | Ints) -> "Pairs":
         index = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
@@ -32,67 +36,79 @@ def overlaps(ranking: Ranking, at_least: float, *, any_class: bool = False) -> P
     They are sorted by position, then from the best IoU down; of equals, the later truth is
     first. Against a crowd region, "IoU" is the share of the detection that lies inside.
     """
-    truths, detections = ranking.truths, ranking.detections
+    truths, truth_areas = ranking.truths, ranking.truths.box_areas
     truth_group, group = ranking.truth_image.astype(np.int64), ranking.images.astype(np.int64)
     if not any_class:
-        truth_group = truth_group * len(ranking.class_ids) + ranking.truth_class
-        group = group * len(ranking.class_ids) + ranking.classes
+        truth_group = truth_group * len(ranking.labels) + ranking.truth_class
+        group = group * len(ranking.labels) + ranking.classes
     positions = np.flatnonzero(np.isin(group, truth_group))
     if not len(positions):
         return Pairs(positions, positions, np.zeros(0))
+    # For speed: image by image, the searches and look-ups below stay in the processor's cache.
     positions = positions[np.argsort(ranking.images[positions], kind="stable")]
-    rows = ranking.rows[positions]
-    left, right = detections.boxes[rows, 0], detections.boxes[rows, 2]
-    in_line, start, count = _sweep(truths.boxes, truth_group, left, right, group[positions])
+    boxes = ranking.detections.boxes.take(ranking.rows[positions], axis=0)
+    areas = ranking.areas[positions]
+    in_line, start, count = _candidates(truths.boxes, truth_group, boxes, group[positions])
 
-    found = []
+    found, room = [], PAIR_LIMIT + PAIRS_EACH * len(ranking)
     cuts = np.searchsorted(np.cumsum(count), np.arange(CHUNK, count.sum(), CHUNK))
-    for begin, end in pairwise([0, *cuts, len(rows)]):
+    for begin, end in pairwise([0, *cuts, len(positions)]):
         n = count[begin:end]
-        which = np.repeat(np.arange(begin, end), n)
+        which = np.repeat(np.arange(begin, end), n)  # one entry for each candidate pair
         truth = in_line[np.arange(n.sum()) + np.repeat(start[begin:end] - (np.cumsum(n) - n), n)]
-        row = rows[which]
-        shared = shared_area(detections.boxes.take(row, axis=0), truths.boxes.take(truth, axis=0))
-        own = detections.areas_of(row)
-        covered = np.where(truths.crowd[truth], own, own + truths.areas_of(truth) - shared)
-        iou = share(shared, covered)
+        shared = shared_area(boxes.take(which, axis=0), truths.boxes.take(truth, axis=0))
+        touching = np.flatnonzero(shared > 0)  # for speed: most candidates end here
+        which, truth, shared = which[touching], truth[touching], shared[touching]
+        own = areas[which]
+        covered = np.where(truths.crowd[truth], own, own + truth_areas[truth] - shared)
+        iou = divide_or_zero(shared, covered)
         enough = np.flatnonzero(iou >= at_least)
-        found.append(Pairs(positions[which[enough]], truth[enough], iou[enough]))
-
-    pairs = Pairs(
-        np.concatenate([chunk.position for chunk in found]),
-        np.concatenate([chunk.truth for chunk in found]),
-        np.concatenate([chunk.iou for chunk in found]),
-    )
-    return _best_first(pairs)
+        found.append((positions[which[enough]], truth[enough], iou[enough]))
+        if (room := room - len(enough)) < 0:
+            image = ranking.listing.image_names[ranking.images[positions[count.argmax()]]]
+            raise ValueError(say("engine.too_many_pairs", limit=PAIR_LIMIT, image=image))
+    return best_first(Pairs(*map(np.concatenate, zip(*found, strict=True))))
 
 
-def _sweep(
-    boxes: Floats, box_group: Ints, left: Floats, right: Floats, group: Ints
-) -> tuple[Ints, Ints, Ints]:
-    """Lay the groups side by side on one line, and find the boxes near each span on it.
-
-    Return the boxes from left to right, and for each span the start and length of a run of
-    them. The run holds every box of the span's group that the span touches.
-    """
-    low, high = float(boxes[:, 0].min()), float(boxes[:, 2].max())
-
-    def on_line(x: Floats, group: Ints) -> Floats:
-        return group + (np.clip(x, low, high) - low) / (2 * (high - low) + 1)
-
-    begins = on_line(boxes[:, 0], box_group)
-    in_line = np.argsort(begins)
-    reach = np.maximum.accumulate(on_line(boxes[:, 2], box_group)[in_line])
-    start = np.searchsorted(reach, on_line(left, group), side="left")
-    stop = np.searchsorted(begins[in_line], on_line(right, group), side="right")
-    return in_line, start, np.maximum(stop - start, 0)
-
-
-def _best_first(pairs: Pairs) -> Pairs:
-    """Sort by position. Only a detection with several pairs needs the slower sort by IoU."""
+def best_first(pairs: Pairs) -> Pairs:
+    """Sort pairs as `overlaps` gives them."""
     order = np.argsort(pairs.position)
     position = pairs.position[order]
+    # For speed: only a detection with several pairs needs the slower sort by IoU.
     several = np.flatnonzero(np.bincount(position)[position] > 1)
     rivals = pairs[order[several]]
     order[several] = order[several][np.lexsort((-rivals.truth, -rivals.iou, rivals.position))]
     return pairs[order]
+
+
+def _candidates(
+    truths: Floats, truth_group: Ints, boxes: Floats, group: Ints
+) -> tuple[Ints, Ints, Ints]:
+    """A line of truths, and for each box the start and length of a run that holds all it touches.
+
+    All of this is for speed. Boxes in a column are all near each other from left to right, so
+    where the runs are long, each box may take a shorter one from top to bottom instead.
+    """
+    in_line, start, count = _sweep(truths[:, 0::2], truth_group, boxes[:, 0::2], group)
+    if count.mean() > PAIRS_EACH:
+        down, start_down, count_down = _sweep(truths[:, 1::2], truth_group, boxes[:, 1::2], group)
+        start = np.where(count_down < count, len(in_line) + start_down, start)
+        return np.concatenate([in_line, down]), start, np.minimum(count, count_down)
+    return in_line, start, count
+
+
+def _sweep(
+    truths: Floats, truth_group: Ints, spans: Floats, group: Ints
+) -> tuple[Ints, Ints, Ints]:
+    """`_candidates` along one axis, for `(M, 2)` and `(N, 2)` spans. Groups lie side by side."""
+    low, high = float(truths[:, 0].min()), float(truths[:, 1].max())
+
+    def on_line(x: Floats, group: Ints) -> Floats:
+        return group + (np.clip(x, low, high) - low) / (2 * (high - low) + 1)
+
+    begins = on_line(truths[:, 0], truth_group)
+    in_line = np.argsort(begins)
+    reach = np.maximum.accumulate(on_line(truths[:, 1], truth_group)[in_line])
+    start = np.searchsorted(reach, on_line(spans[:, 0], group), side="left")
+    stop = np.searchsorted(begins[in_line], on_line(spans[:, 1], group), side="right")
+    return in_line, start, np.maximum(stop - start, 0)

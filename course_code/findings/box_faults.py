@@ -8,12 +8,12 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..boxes import convert, iou
-from ..engine.matching import SIZES, THRESHOLD, Matcher
-from ..engine.overlaps import Pairs, overlaps
-from ..engine.ranking import CAP, Ranking
-from ..metrics.curves import ap_by_class, mean
+from ..engine.judged import Judged, judge
+from ..engine.matching import SIZES, Matching
+from ..engine.overlaps import overlaps
+from ..engine.ranking import Ranking
+from ..metrics.curves import Curves, mean_of_defined
 from ..tables import Detections, Truths
-from .errors import Errors, find_errors
 
 Fault = Literal["offset", "scale", "jitter"]
 
@@ -65,7 +65,7 @@ class BoxFaults:
     size_ratios: Floats
 
 
-def find_box_faults(truths: Truths, detections: Detections, *, cap: int = CAP) -> BoxFaults:
+def find_box_faults(truths: Truths, detections: Detections, *, cap: int | None = None) -> BoxFaults:
     """Pair each object with its match at IoU 0.5, or else its mislocated box, and compare them.
 
     >>> truths = Truths([[0, 0, 10, 10], [20, 0, 32, 12]])
@@ -73,15 +73,14 @@ def find_box_faults(truths: Truths, detections: Detections, *, cap: int = CAP) -
     >>> faults.main, faults.offset, faults.ap75_gains["offset"]
     ('offset', (-2.0, 0.0), 1.0)
     """
-    return measure_boxes(find_errors(truths, detections, cap=cap))
+    return measure_boxes(judge(truths, detections, cap=cap))
 
 
-def measure_boxes(errors: Errors) -> BoxFaults:
-    """`find_box_faults`, for errors that are already known."""
-    ranking, truths = errors.ranking, errors.ranking.truths
-    mislocated = errors.rescues[errors.rescues.iou < THRESHOLD]
-    position = np.concatenate([errors.hits.position, mislocated.position])
-    objects, rows = np.concatenate([errors.hits.truth, mislocated.truth]), ranking.rows[position]
+def measure_boxes(judged: Judged) -> BoxFaults:
+    """`find_box_faults`, for a run that is already judged."""
+    ranking, truths = judged.ranking, judged.truths
+    paired = judged.objects[judged.objects.are("correct", "mislocated")]
+    objects, rows = paired.row, paired.partner
     true = convert(truths.boxes[objects], "xyxy", "cxcywh")
     seen = convert(ranking.detections.boxes[rows], "xyxy", "cxcywh")
     centre, ratio = seen[:, :2] - true[:, :2], seen[:, 2:] / true[:, 2:]
@@ -102,8 +101,8 @@ def measure_boxes(errors: Errors) -> BoxFaults:
         return changed
 
     steady = _without_jitter(true, seen)
-    own_class = errors.own_class
-    now, ceiling = _ap75(ranking, own_class), _ap75_of(ranking, placed(true))
+    own_class = judged.own_class
+    now, ceiling = _ap75(judged.matching(STRICT)), _ap75_of(ranking, placed(true))
     gains: dict[Fault, float] = {
         "offset": _ap75_of(ranking, ranking.detections.adjusted(np.negative(fitted.offset))) - now,
         "scale": _ap75_of(ranking, ranking.detections.adjusted(0, np.divide(1, fitted.factor)))
@@ -115,8 +114,8 @@ def measure_boxes(errors: Errors) -> BoxFaults:
         harm = _harm_alone(true, seen, steady)
         main = max(_suspects(gains, ceiling - now), key=harm.__getitem__)
 
-    loose = position[np.concatenate([errors.hits.iou, mislocated.iou]) < STRICT]
-    touched = np.bincount(own_class.position[~truths.crowd[own_class.truth]])
+    loose = rows[paired.iou < STRICT]
+    touched = np.bincount(ranking.rows[own_class.position[~truths.crowd[own_class.truth]]])
     across = float(np.mean(touched[loose] > 1)) if len(loose) else None
     return BoxFaults(
         main, fitted.offset, fitted.factor, by_size, gains, ceiling, across,
@@ -177,10 +176,9 @@ def _ap75_of(ranking: Ranking, detections: Detections) -> float:
     """AP75 with other boxes. Scores and classes are the same, so the ranking still holds."""
     moved = copy(ranking)
     moved.detections = detections
-    return _ap75(moved, overlaps(moved, STRICT))
+    vars(moved).pop("areas", None)
+    return _ap75(Matching(moved, overlaps(moved, STRICT), STRICT))
 
 
-def _ap75(ranking: Ranking, pairs: Pairs) -> float:
-    matcher = Matcher(ranking, pairs)
-    hits, counted = matcher.judge(STRICT)
-    return mean(ap_by_class(ranking.classes, counted, hits.position, matcher.objects)) or 0.0
+def _ap75(matching: Matching) -> float:
+    return mean_of_defined(Curves(matching.tally()).average_precision()) or 0.0

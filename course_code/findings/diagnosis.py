@@ -4,13 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.matching import THRESHOLD
-from ..engine.overlaps import overlaps
-from ..engine.ranking import CAP, Ranking
+from ..engine.judged import Judged, judge
 from ..metrics.scores import COCO_THRESHOLDS, Scores, score
 from ..tables import Detections, Truths
 from .box_faults import BoxFaults, measure_boxes
-from .errors import BACKGROUND, Errors
+from .errors import Errors
 
 _WORTH_FIXING = 0.005  # of AP
 
@@ -27,6 +25,7 @@ class Diagnosis:
     errors: Errors
     box_faults: BoxFaults
     lost_to_cap: int
+    judged: Judged
 
     @property
     def look_first(self) -> str | None:
@@ -44,18 +43,17 @@ class Diagnosis:
         return None
 
 
-def diagnose(truths: Truths, detections: Detections, *, cap: int = CAP) -> Diagnosis:
+def diagnose(truths: Truths, detections: Detections, *, cap: int | None = None) -> Diagnosis:
     """Run all three analyses, sharing the work. `report` puts the result into words.
 
     >>> truths = Truths([[0, 0, 10, 10], [20, 0, 32, 12]])
     >>> diagnose(truths, Detections(truths.boxes, 0.9).adjusted(factor=1.2)).look_first
     'scale'
     """
-    ranking = Ranking(truths, detections, cap)
-    near = overlaps(ranking, BACKGROUND, any_class=True)
-    errors = Errors(ranking, near, THRESHOLD, BACKGROUND)
-    scores = score(ranking, errors.own_class, np.array(COCO_THRESHOLDS))
+    judged = judge(truths, detections, cap=cap)
+    ranking, scores = judged.ranking, score(judged.matching(COCO_THRESHOLDS))
 
-    objects = np.bincount(ranking.truth_image[~truths.crowd], minlength=len(ranking.image_ids))
-    lost = np.count_nonzero(objects[ranking.dropped_from] > cap)
-    return Diagnosis(scores, errors, measure_boxes(errors), int(lost))
+    objects = np.bincount(ranking.truth_image[truths.to_find], minlength=len(ranking.image_keys))
+    dropped_from = ranking.image_keys.searchsorted(detections.images[ranking.past_cap])
+    lost = np.count_nonzero(objects[dropped_from] > ranking.cap)
+    return Diagnosis(scores, Errors(judged), measure_boxes(judged), int(lost), judged)

@@ -70,8 +70,14 @@ def assign_greedily(cost: ArrayLike) -> Assignment:
     """
     table = _as_table(cost)
     rows, columns = np.unravel_index(np.argsort(table, axis=None, kind="stable"), table.shape)
-    taken = first_come(rows, columns)
-    return _assignment(table, rows[taken], columns[taken])
+    column_of, used = dict[int, int](), set[int]()
+    for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
+        if row not in column_of and column not in used:
+            column_of[row] = column
+            used.add(column)
+            if len(used) == min(table.shape):
+                break
+    return _assignment(table, *np.array(list(column_of.items()), dtype=int).reshape(-1, 2).T)
 
 
 def hungarian_steps(cost: ArrayLike) -> list[HungarianStep]:
@@ -98,25 +104,6 @@ def hungarian_steps(cost: ArrayLike) -> list[HungarianStep]:
         )
         for move, row in method.moves()
     ]
-
-
-def first_come(left: Ints, right: Ints) -> Ints:
-    """Go down a list of pairs, and take each pair whose two sides are both still free.
-
-    Return the indices taken, ascending. A pair that is first in line for both of its sides is
-    sure to be taken, so each round takes all such pairs at once and strikes out their rivals.
-    """
-    waiting, end = np.arange(len(left)), len(left)
-    taken = np.zeros(end, dtype=bool)
-    while len(waiting):
-        first_left, first_right = np.full(left.max() + 1, end), np.full(right.max() + 1, end)
-        np.minimum.at(first_left, left, waiting)
-        np.minimum.at(first_right, right, waiting)
-        ahead_left, ahead_right = first_left[left], first_right[right]
-        taken[waiting] = ahead_left == ahead_right
-        free = np.flatnonzero(~(taken[ahead_left] | taken[ahead_right]))
-        waiting, left, right = waiting[free], left[free], right[free]
-    return np.flatnonzero(taken)
 
 
 class _Hungarian:

@@ -30,7 +30,7 @@ class Cost:
 def teaching_cost(
     probabilities: ArrayLike, boxes: ArrayLike, labels: ArrayLike, truth_boxes: ArrayLike
 ) -> Cost:
-    """`-log p + 2 * L1 + (1 - IoU)`, with L1 on the corners. A perfect slot costs 0.
+    """`-log(p) + 2 * L1 + (1 - IoU)`, with L1 on the corners. A perfect slot costs 0.
 
     A probability of 0 counts as the smallest positive float, so the box terms still decide.
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, as_finite, plain, refuse
+from ..arrays import Floats, as_finite, float_or_array, refuse
 from ..boxes import iou
 
 
@@ -18,7 +18,7 @@ def shifted_iou(side: ArrayLike, dx: ArrayLike, dy: ArrayLike = 0) -> Any:
     w, x, y = np.broadcast_arrays(_positive(side, "side"), as_finite(dx, "dx"), as_finite(dy, "dy"))
     square = np.stack([0 * w, 0 * w, w, w], axis=-1).reshape(-1, 4)
     moved = np.stack([x, y, x + w, y + w], axis=-1).reshape(-1, 4)
-    return plain(iou(square, moved).reshape(w.shape))
+    return float_or_array(iou(square, moved).reshape(w.shape))
 
 
 def largest_shift(side: ArrayLike, threshold: ArrayLike) -> Any:
@@ -29,7 +29,7 @@ def largest_shift(side: ArrayLike, threshold: ArrayLike) -> Any:
     """
     t = _positive(threshold, "threshold")
     refuse(t > 1, t, "threshold", "is above 1")
-    return plain(_positive(side, "side") * (1 - t) / (1 + t))
+    return float_or_array(_positive(side, "side") * (1 - t) / (1 + t))
 
 
 def stride_span(size: ArrayLike, stride: ArrayLike) -> Any:
@@ -38,7 +38,7 @@ def stride_span(size: ArrayLike, stride: ArrayLike) -> Any:
     >>> stride_span(16, [4, 8, 16, 32]).tolist()
     [4.0, 2.0, 1.0, 0.5]
     """
-    return plain(_positive(size, "size") / _positive(stride, "stride"))
+    return float_or_array(_positive(size, "size") / _positive(stride, "stride"))
 
 
 def cell_centre(position: ArrayLike, stride: ArrayLike) -> Any:
@@ -48,7 +48,7 @@ def cell_centre(position: ArrayLike, stride: ArrayLike) -> Any:
     24.0
     """
     s = _positive(stride, "stride")
-    return plain((np.floor(as_finite(position, "position") / s) + 0.5) * s)
+    return float_or_array((np.floor(as_finite(position, "position") / s) + 0.5) * s)
 
 
 def _positive(values: ArrayLike, name: str) -> Floats:

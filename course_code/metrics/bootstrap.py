@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
-from ..engine.matching import Matcher, bar
-from ..engine.overlaps import overlaps
-from ..engine.ranking import CAP, Ranking, number
+from ..engine.matching import Matching
+from ..engine.ranking import Ranking, renumber
 from ..tables import Detections, Truths
-from .curves import ap_by_class, mean
-from .scores import COCO_THRESHOLDS, as_thresholds
+from .curves import Curves, mean_of_defined
+from .scores import COCO_THRESHOLDS
+
+Progress = Callable[[int], object]
+Measure = Callable[[Ints], Floats]
+"""Some values of one run, when image i of its ranking counts `copies[i]` times. NaN: undefined."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,8 @@ def compare(
     resamples: int = 1000,
     confidence: float = 0.95,
     seed: int = 0,
-    cap: int = CAP,
-    progress: Callable[[int], object] | None = None,
+    cap: int | None = None,
+    progress: Progress | None = None,
 ) -> Comparison:
     """Draw the images again with replacement, and score both runs on each same draw.
 
@@ -54,50 +56,54 @@ def compare(
     >>> result.difference, result.low, result.high
     (-1.0, -1.0, -1.0)
     """
+    runs = [Matching.of(truths, run, thresholds, cap) for run in (first, second)]
+
+    def measure(matching: Matching) -> Measure:
+        curves = Curves(matching.tally())
+        return lambda copies: np.array([mean_of_defined(curves.average_precision(copies))], float)
+
+    a, b = ((run.ranking, measure(run)) for run in runs)
+    return resample(a, b, resamples, confidence, seed, progress)[0]
+
+
+def resample(
+    first: tuple[Ranking, Measure],
+    second: tuple[Ranking, Measure],
+    resamples: int,
+    confidence: float,
+    seed: int,
+    progress: Progress | None,
+) -> list[Comparison]:
+    """Compare each value that the runs' measures give. The first value must be their AP.
+
+    No match crosses images, so nothing is matched again: a draw only changes what an image weighs.
+    """
     if not isinstance(resamples, Integral) or resamples < 1:
         raise ValueError(f"resamples: expected a whole number, 1 or more, got {resamples!r}")
     if not 0 < confidence < 1:
         raise ValueError(f"confidence: expected above 0 and below 1, got {confidence}")
-    levels = as_thresholds(thresholds)
-    rankings = Ranking(truths, first, cap), Ranking(truths, second, cap)
-    if truths.crowd.all():
+    images, in_first, in_second = renumber(first[0].image_keys, second[0].image_keys, "images")
+
+    def both(copies: Ints) -> Floats:
+        return np.array([first[1](copies[in_first]), second[1](copies[in_second])])  # (2, V)
+
+    whole = both(np.ones(len(images), dtype=np.int32))
+    if np.isnan(whole[0, 0]):
         raise ValueError("AP is undefined: there is no object to find")
-    images, *numbers = number(rankings[0].image_ids, rankings[1].image_ids, "images")
-    ap_first, ap_second = (_scorer(*run, levels) for run in zip(rankings, numbers, strict=True))
-
     rng = np.random.default_rng(seed)
-    samples: list[float] = []
-    while len(samples) < resamples:
+    differences: list[Floats] = []
+    while len(differences) < resamples:
         drawn = rng.integers(len(images), size=len(images), dtype=np.int32)
-        copies = np.bincount(drawn, minlength=len(images)).astype(np.int32)
-        a, b = ap_first(copies), ap_second(copies)
-        if a is not None and b is not None:  # a draw without any object has no AP
-            samples.append(b - a)
+        a, b = both(np.bincount(drawn, minlength=len(images)).astype(np.int32))
+        if not np.isnan(a[0]):  # a draw without any object has no AP
+            differences.append(b - a)
             if progress:
-                progress(len(samples))
-    low, high = np.quantile(samples, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
-    once = np.ones(len(images), dtype=np.int32)
-    a, b = ap_first(once) or 0.0, ap_second(once) or 0.0
-    return Comparison(a, b, b - a, low, high, np.array(samples))
+                progress(len(differences))
 
-
-def _scorer(
-    ranking: Ranking, image_number: Ints, thresholds: Floats
-) -> Callable[[NDArray[np.int32]], float | None]:
-    """Match once. No match crosses images, so a resample only changes what each image weighs."""
-    matcher = Matcher(ranking, overlaps(ranking, bar(thresholds.min())))
-    judged = [matcher.judge(threshold) for threshold in thresholds]
-    image = image_number[ranking.images].astype(np.intp)
-    object_image = image_number[ranking.truth_image[matcher.wanted]]
-    object_class = ranking.truth_class[matcher.wanted]
-
-    def ap(copies: NDArray[np.int32]) -> float | None:
-        weight = copies[image]
-        objects = np.bincount(object_class, copies[object_image], len(ranking.class_ids))
-        table = [
-            ap_by_class(ranking.classes, weight * counted, hits.position, objects)
-            for hits, counted in judged
-        ]
-        return mean(np.array(table))
-
-    return ap
+    comparisons = []
+    for (a, b), samples in zip(whole.T.tolist(), np.transpose(differences), strict=True):
+        defined = samples[~np.isnan(samples)]  # a rare class is absent from some draws
+        ends = [(1 - confidence) / 2, (1 + confidence) / 2]
+        low, high = np.quantile(defined, ends).tolist() if len(defined) else (-1.0, 1.0)
+        comparisons.append(Comparison(a, b, b - a, low, high, defined))
+    return comparisons

@@ -44,7 +44,7 @@ def as_dict(diagnosis: Diagnosis, class_names: Sequence[str] | None = None) -> d
     """The object that the command prints with `--json`."""
     errors, faults, scores = diagnosis.errors, diagnosis.box_faults, diagnosis.scores
     return {
-        **vars(scores),
+        **{name: value for name, value in vars(scores).items() if name != "per_threshold"},
         "per_class": [
             {"class": _name(label, class_names), "ap": ap} for label, ap in scores.per_class.items()
         ],
@@ -70,7 +70,7 @@ def _verdict(diagnosis: Diagnosis) -> list[str]:
     first, faults, ap50 = diagnosis.look_first, diagnosis.box_faults, diagnosis.scores.ap50
     if ap50 is None:
         return ["The truth has no objects, so AP is undefined."]
-    if not len(diagnosis.errors.ranking.detections):
+    if not len(diagnosis.judged.ranking.detections):
         return ["Look first at: the results, which hold no detections."]
     if first is None:
         if ap50 < 0.5:
@@ -93,7 +93,7 @@ def _scores(diagnosis: Diagnosis) -> list[str]:
         {"AR small": s.ar_small, "AR medium": s.ar_medium, "AR large": s.ar_large},
     ]
     lines = ["   ".join(f"{name:<10}{_metric(v)}" for name, v in row.items()) for row in rows]
-    ranking = diagnosis.errors.ranking
+    ranking = diagnosis.judged.ranking
     objects = len(ranking.truths) - ranking.truths.crowd.sum()
     title = f"Scores ({objects:,} objects, {len(ranking.detections):,} detections)"
     return [title, *(f"  {line}" for line in lines)]
@@ -128,7 +128,7 @@ def _notes(diagnosis: Diagnosis) -> list[str]:
     if not diagnosis.lost_to_cap:
         return []
     return [
-        f"The cap of {diagnosis.errors.ranking.cap} dropped {diagnosis.lost_to_cap:,} detections "
+        f"The cap of {diagnosis.judged.ranking.cap} dropped {diagnosis.lost_to_cap:,} detections "
         "from images with more objects than that, which lowers AP. Raise it with --cap."
     ]
 
