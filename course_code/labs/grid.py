@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-import autograd.numpy as anp
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Floats, Ints
 from ..boxes import convert, nms
 from ..tables import Detections
+from .gradients import anp
 from .network import Traced, Weights, cross_entropy, forward, log_softmax, new_weights, train
 from .scenes import SHAPES, Pixels, Scenes
 

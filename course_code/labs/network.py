@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
-import autograd.numpy as anp
 import numpy as np
-from autograd import grad
-from autograd.tracer import getval
 from numpy.typing import NDArray
 
 from ..arrays import Ints
+from .gradients import anp, getval, grad
 
 Weights = list[NDArray[np.float32]]
 """A matrix and a bias for each layer, in turn."""

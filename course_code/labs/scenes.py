@@ -1,6 +1,7 @@
 """Scenes of simple shapes on a noisy black background, with their truths."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +31,11 @@ class Scenes:
 
     def __len__(self) -> int:
         return len(self.pixels)
+
+    def __getitem__(self, chosen: Any) -> "Scenes":
+        """Some of the scenes, numbered afresh: an index, a slice, a list of them or a mask."""
+        rows = np.atleast_1d(np.arange(len(self))[chosen])
+        return Scenes(self.pixels[rows], self.boxes[rows], self.labels[rows], self.present[rows])
 
     @property
     def side(self) -> int:

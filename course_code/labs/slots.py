@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import autograd.numpy as anp
 import numpy as np
-from autograd.tracer import getval
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 from ..lessons.costs import teaching_cost
 from ..tables import Detections
+from .gradients import anp, getval
 from .network import Traced, Weights, cross_entropy, forward, log_softmax, new_weights, train
 from .scenes import Pixels, Scenes
 

@@ -8,6 +8,7 @@ from .curves import *
 from .diagnosis import *
 from .drawing import Drawing
 from .faults import *
+from .gains import *
 from .overlap import *
 from .photos import *
 from .scenes import *

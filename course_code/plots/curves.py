@@ -113,11 +113,13 @@ def cut_curves(truths: Truths, detections: Detections, cuts: Sequence[float]) ->
         curve = precision_recall(truths, detections[detections.scores >= cut])
         recall, height = _steps(curve)
         ax.fill_between(recall, height, step="pre", fc=(BLUE, 0.09), lw=0)
-        ax.vlines(recall[-1], 0, height[-1], color=BLUE, lw=1)
-        lines = label("curves.cut", cut=cut), f"AP50 {curve.average_precision(101):.2f}"
-        for line, rise in zip(lines, (25, 11), strict=True):
-            write(ax, line, (recall[-1], 0), (-4, rise), ha="right")
+        end = recall[-1], height[recall.argmax()]  # the last true positive
+        ax.vlines(end[0], 0, end[1], color=BLUE, lw=1)
+        ax.plot(*end, "o", color=BLUE, ms=6)
+        write(ax, label("curves.cut", cut=cut), end, (3, 23))
+        write(ax, f"AP50 {curve.average_precision(101):.2f}", end, (3, 10), fontweight="bold")
     ax.step(*_steps(precision_recall(truths, detections)), where="pre", color=BLUE)
+    ax.set_ylim(0, 1.2)
     return figure
 
 

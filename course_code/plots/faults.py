@@ -1,4 +1,4 @@
-"""Figures about loose boxes, and about whether two runs really differ."""
+"""Figures about loose boxes."""
 
 from collections.abc import Mapping
 
@@ -10,17 +10,14 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints
 from ..boxes import convert, iou
 from ..findings.box_faults import BoxFaults
-from ..findings.errors import find_errors
-from ..tables import Detections, Truths
+from ..tables import Truths
 from .drawing import Drawing
-from .labels import label, term
+from .labels import label
 from .style import (
     BLUE,
-    GREEN,
     INK,
     MUTED,
     ORANGE,
-    ROLES,
     as_image,
     canvas,
     draw_box,
@@ -28,15 +25,7 @@ from .style import (
     write,
 )
 
-__all__ = [
-    "box_errors",
-    "difference_spreads",
-    "draw_box_errors",
-    "gain_square",
-    "loose_boxes",
-    "pulled_boxes",
-    "stacked_gains",
-]
+__all__ = ["box_errors", "draw_box_errors", "loose_boxes", "pulled_boxes"]
 
 _GROUPS = 8
 _FEWEST = 20  # pairs that a group of sizes needs to have quantiles of its own
@@ -58,34 +47,9 @@ def loose_boxes(truth: ArrayLike, detections: Mapping[str, ArrayLike]) -> Drawin
 
 
 @styled
-def stacked_gains(truths: Truths, runs: Mapping[str, Detections], thresholds: ArrayLike) -> Drawing:
-    """At each threshold, a bar for each named run: its AP, then its gains from the largest down."""
-    levels = np.ravel(thresholds).tolist()
-    figure, axes = canvas(len(levels) * (0.33 * len(runs) + 0.5) + 0.4, len(levels), sharex=True)
-    for ax, threshold in zip(axes, levels, strict=True):
-        for row, run in enumerate(runs.values()):
-            errors, left = find_errors(truths, run, threshold), 0.0
-            gains = sorted(errors.gains.items(), key=lambda item: -(item[1] or 0))
-            for kind, gain in [("correct", errors.ap), *gains]:
-                width, colour = gain or 0, ROLES[kind][0]
-                if width:
-                    ax.barh(row, width, left=left, fc=(colour, 0.18), ec=colour, lw=1)
-                name = f"AP {width:.2f}" if kind == "correct" else term(kind)
-                if width > 0.019 * len(name):
-                    write(ax, name, (left + width / 2, row), colour=colour, ha="center")
-                left += width
-        ax.axvline(1, color=MUTED, lw=1, ls=":", clip_on=False)
-        ax.set_title(label("faults.threshold", threshold=threshold), fontweight="bold")
-        ax.set_yticks(range(len(runs)), list(runs))
-        ax.set(xlim=(0, 1), ylim=(len(runs) - 0.4, -0.6))
-    axes[-1].set_xlabel(label("faults.stacked"))
-    return figure
-
-
-@styled
 def box_errors(faults: Mapping[str, BoxFaults], truths: Truths) -> Drawing:
     """The signed errors of several named runs, a row for each, all to the same scale."""
-    figure, axes = canvas(1.7 * len(faults) + 0.5, len(faults), 2)
+    figure, axes = canvas(1.7 * len(faults) + 0.5, len(faults), 2, gridspec_kw={"wspace": 0.08})
     centres, sizes = axes[::2], axes[1::2]
     for centre_ax, size_ax, (name, found) in zip(centres, sizes, faults.items(), strict=True):
         draw_box_errors(centre_ax, size_ax, found, truths)
@@ -139,11 +103,14 @@ def pulled_boxes(truths: ArrayLike, detections: ArrayLike) -> Drawing:
     """Neighbours, a panel for each: its detection, and an arrow for the error of the centre."""
     objects, boxes = np.asarray(truths, dtype=float), np.asarray(detections, dtype=float)
     view = _around(np.vstack([objects, boxes]))
-    figure, axes = canvas(2.1, columns=len(objects))
+    figure, axes = canvas(2.25, columns=len(objects))
     for ax, truth, box in zip(axes, objects, boxes, strict=True):
         as_image(ax, view)
         for x1, y1, x2, y2 in objects:
             ax.fill([x1, x2, x2, x1], [y1, y1, y2, y2], color=MUTED, alpha=0.15, lw=0)
+            if not np.array_equal([x1, y1, x2, y2], truth):
+                x, side = (x2, "right") if x1 > truth[0] else (x1, "left")
+                write(ax, label("faults.neighbour"), (x, y1), (0, 8), MUTED, ha=side)
         draw_box(ax, truth, "truth")
         draw_box(ax, box, "detection")
         start, end = convert([truth, box], "xyxy", "cxcywh")[:, :2]
@@ -152,46 +119,6 @@ def pulled_boxes(truths: ArrayLike, detections: ArrayLike) -> Drawing:
         ax.annotate("", tuple(end), tuple(start), arrowprops=arrow)
         error = label("faults.centre_error", pixels=f"{end[0] - start[0]:+.1f}".replace("-", "−"))
         write(ax, error, (view[::2].mean(), view[3]), (0, -8), BLUE, ha="center")
-    return figure
-
-
-@styled
-def gain_square(precision: float, recall: float) -> Drawing:
-    """A flat precision-recall curve in the unit square, and the area that each fix would add."""
-    figure, (ax,) = canvas(3.4)
-    parts = [
-        ("AP", GREEN, (0, recall), (0, precision)),
-        (label("faults.fix_background"), ROLES["background"][0], (0, recall), (precision, 1)),
-        (label("faults.fix_miss"), ROLES["missed"][0], (recall, 1), (0, precision)),
-        (label("faults.fix_both"), INK, (recall, 1), (precision, 1)),
-    ]
-    for name, colour, (left, right), (low, high) in parts:
-        inside = "none" if colour == INK else (colour, 0.18)
-        ax.fill_between([left, right], low, high, fc=inside, ec=MUTED, lw=1, clip_on=False)
-        middle = ((left + right) / 2, (low + high) / 2)
-        write(ax, name, middle, (0, 8), colour, ha="center")
-        share = f"{(right - left) * (high - low):.2f}"
-        write(ax, share, middle, (0, -8), colour, ha="center", fontweight="bold")
-    ax.set(xlim=(0, 1), ylim=(0, 1), xticks=[0, recall, 1], yticks=[0, precision, 1])
-    ax.set(xlabel=label("common.recall"), ylabel=label("common.precision"), aspect=0.8)
-    return figure
-
-
-@styled
-def difference_spreads(samples: Mapping[str, ArrayLike], confidence: float = 0.95) -> Drawing:
-    """A histogram of each named set of resampled differences in AP, above its interval."""
-    rows = {name: np.asarray(values, dtype=float) for name, values in samples.items()}
-    edges = np.histogram_bin_edges(np.concatenate([[0], *rows.values()]), 48)
-    figure, axes = canvas(1.1 * len(rows) + 0.6, len(rows), sharex=True)
-    for ax, (name, values) in zip(axes, rows.items(), strict=True):
-        low, high = np.quantile(values, [(1 - confidence) / 2, (1 + confidence) / 2])
-        ax.stairs(np.histogram(values, edges)[0], edges, fill=True, color=BLUE, alpha=0.55, lw=0)
-        ax.plot([low, high], [0, 0], "|-", color=INK, lw=3, ms=11, mew=2, clip_on=False, zorder=3)
-        ax.axvline(0, color=INK, lw=1, ls=":")
-        ax.set_title(name, fontweight="bold")
-        ax.set_yticks([])
-        ax.spines["left"].set_visible(False)
-    axes[-1].set_xlabel(label("faults.difference"))
     return figure
 
 

@@ -139,8 +139,11 @@ def _judge(ax: Axes, run: Run, name_errors: bool = False) -> None:
     """Outline the active slots by their verdicts, and list them under the photo."""
     found = run.detections[run.active]
     for k, verdict in enumerate(find_errors(run.truths, found).verdicts):
-        name = found.labels[k] if name_errors and verdict != "correct" else ""
-        _mark(ax, found.boxes[k], verdict, name, "above")
+        # Errors differ by colour, but correct boxes can be told apart only by their names.
+        if verdict == "correct":
+            _mark(ax, found.boxes[k], verdict, "" if name_errors else found.labels[k])
+        else:
+            _mark(ax, found.boxes[k], verdict, found.labels[k] if name_errors else "", "above")
         text = joined(found.labels[k], f"{found.scores[k]:.2f}", term(verdict))
         write(ax, text, (0, 0), (0, -10 - 14 * k), ROLES[verdict][0], xycoords=ax)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import cycle
 from string import ascii_uppercase
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -43,7 +43,7 @@ __all__ = ["cup_scene", "nms_scene"]
 
 # Coats of paint. RED alone looks orange on a dark page.
 _GLAZES: tuple[list[ColorType], ...] = ([BLUE], [RED, (PURPLE, 0.4)], [GREEN], [MUTED])
-_NOTE_WIDTH = 1.05  # inches
+_NOTE_WIDTH = 1.0  # inches
 _BODY = Path(
     [(0, 0.09), (0, 0.7), (0.04, 1), (0.26, 1), (0.52, 1), (0.74, 1), (0.78, 0.7), (0.78, 0.09)],
     [Path.MOVETO, *[Path.CURVE4] * 3, Path.LINETO, *[Path.CURVE4] * 3],
@@ -132,12 +132,11 @@ def _scene(truths: Truths, notes: Sequence[_Note], title: str = "") -> Drawing:
         ax.axhspan(shelf, shelf + cup / 10, color=GRID, lw=0)
     for box, coats in zip(truths.boxes, cycle(_GLAZES)):
         draw_cup(ax, box, *coats)
-    shown = [note for note in notes if note.role != "ignored"]
-    for note in shown:
+    for note in notes:
         _outline(ax, note.box, (PAPER, 0.7), 3)  # keeps a box visible on a cup of its own colour
     for box in truths.boxes:
         _outline(ax, box, INK, 0.8)
-    for note in shown:
+    for note in notes:
         draw_box(ax, note.box, note.role)
     _write_notes(ax, notes, boxes)
     if title:
@@ -153,10 +152,17 @@ def _write_notes(ax: Axes, notes: Sequence[_Note], boxes: Floats) -> None:
     """List the notes to the right of each heap of boxes. `boxes` starts with the notes' own."""
     linked = np.linalg.matrix_power(pairwise_iou(boxes, boxes) > 0, len(boxes))
     heaps = linked.argmax(axis=1)
+    point = np.ptp(ax.get_xlim()) / (72 * WIDTH)  # nearly: the figure has thin margins
     for row, note in enumerate(notes):
-        heap = boxes[heaps == heaps[row]]
-        corner = heap[:, 2].max(), heap[:, 1].min()
-        drop = 28 * int(np.sum(heaps[:row] == heaps[row]))
-        style: dict[str, Any] = {"colour": ROLES[note.role][0], "va": "baseline"}
-        write(ax, note.verdict, corner, (6, -9 - drop), fontweight="bold", **style)
-        write(ax, note.detail, corner, (6, -21.5 - drop), **style)
+        heap, together = boxes[heaps == heaps[row]], heaps[: len(notes)] == heaps[row]
+        colour, is_shared = ROLES[note.role][0], together.sum() > 1
+        x = heap[:, 2].max() + (11 if is_shared else 3) * point
+        y = heap[:, 1].min() + (6 + 27 * together[:row].sum()) * point
+        write(ax, note.verdict, (x, y), (0, -3), colour, va="baseline", fontweight="bold")
+        write(ax, note.detail, (x, y), (0, -15.5), colour, va="baseline")
+        if is_shared:  # a line from the note to a dot on its own box
+            _, top, right, bottom = note.box
+            on_edge = np.clip(y, top + 4 * point, bottom - 4 * point)
+            line = [right, x - 2 * point], [on_edge, y]
+            ax.plot(*line, color=PAPER, lw=2.6, solid_capstyle="butt")
+            ax.plot(*line, "o-", color=colour, lw=1, ms=6, mec=PAPER, mew=0.8, markevery=[0])

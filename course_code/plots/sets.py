@@ -72,11 +72,12 @@ def two_pairings(
 @styled
 def cost_table(cost: Cost) -> Drawing:
     """A small cost matrix, with the three terms of each entry and the best assignment marked."""
-    figure, (ax,) = canvas(0.5 + 0.75 * len(cost.total))
+    figure, (ax,) = canvas(0.75 + 0.75 * len(cost.total))
     _table(ax, cost.total, assign(cost.total).pairs, digits=".4f", lift=8)
     for i, j in np.ndindex(cost.total.shape):
         terms = (f"{term[i, j]:.2f}" for term in (cost.label, cost.distance, cost.overlap))
         write(ax, " + ".join(terms), (j, i), (0, -10), MUTED, ha="center")
+    write(ax, label("sets.terms"), (0.5, 0), (0, -9), MUTED, ha="center", xycoords=ax)
     return figure
 
 

@@ -33,7 +33,7 @@ def stride_grids(side: float, strides: Sequence[float]) -> Drawing:
     figure, axes = canvas(1.7, columns=len(strides))
     view = max(2 * side, *strides)
     for ax, stride in zip(axes, strides, strict=True):
-        draw_cup(ax, convert([view / 2, view / 2, side, side], "cxcywh", "xyxy"), BLUE)
+        draw_cup(ax, [0, view - side, side, view], BLUE)
         _cells(ax, view, view, stride)
         ax.set_title(label("stride.stride", stride=stride), fontweight="bold", loc="center")
         span = label("stride.span", span=stride_span(side, stride))

@@ -59,7 +59,8 @@ def intervals(
         ax.set_yticks(range(len(table)), list(table))
         for y, each in enumerate(estimates):
             ax.plot([each.low, each.high], [y, y], "|-", color=INK, lw=1.2, ms=6)
-            write(ax, f"{each.value:.2f}", (each.high, y), (4, 0))
+            clear = max(each.high, marks[column] if marks else 0)
+            write(ax, f"{each.value:.2f}", (clear, y), (4, 0))
         if marks:
             ax.axvline(marks[column], color=RED, lw=1.2, ls=":")
         ax.set(xlim=(0, 1.35), ylim=(len(table) - 0.4, -0.6))

@@ -1,5 +1,6 @@
 """The labs' scenes, models and figures. What full training shows is asserted on the labs' pages."""
 
+import importlib
 import subprocess
 import sys
 
@@ -148,6 +149,23 @@ def test_control_answers_marks_the_wrong_ones():
     figure = plots.control_answers(draw_scenes(facts, 0), facts, said)
     marked = [[t.get_text() for t in ax.texts if "✗" in t.get_text()] for ax in figure.axes[-2:]]
     assert marked == [["circle · ✗"], ["2 · ✗"]]
+
+
+@pytest.mark.parametrize("model", ["grid", "slots", "answerer"])
+def test_a_lab_without_its_extra_says_what_to_install(model, monkeypatch):
+    for name in "gradients", "network", model:
+        monkeypatch.delitem(sys.modules, f"course_code.labs.{name}")
+    monkeypatch.setitem(sys.modules, "autograd", None)
+    monkeypatch.delitem(sys.modules, "autograd.numpy")
+    with pytest.raises(ModuleNotFoundError, match="pip install autograd"):
+        importlib.import_module(f"course_code.labs.{model}")
+
+
+def test_chosen_scenes_keep_their_truths():
+    scenes = shape_scenes(5, np.random.default_rng(0))
+    some = scenes[np.arange(5) > 2]
+    assert np.array_equal(some.pixels, scenes.pixels[3:]) and set(some.truths.images) == {0, 1}
+    assert np.array_equal(some.truths.boxes, scenes.truths.boxes[scenes.truths.images > 2])
 
 
 def test_plots_need_no_autograd():
