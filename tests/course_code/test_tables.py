@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from course_code import Detections, Truths, detr_cost, evaluate, nms, shifted_iou
+from tests.course_code.scenes import random_coco, tables
 
 BOXES = [[0, 0, 10, 10], [20, 0, 24, 6]]
 
@@ -87,3 +88,60 @@ def test_too_many_values_are_named():
         Truths(BOXES, areas=[1, 2, 3])
     with pytest.raises(ValueError, match=r"^factor: expected 2 values"):
         Detections(BOXES, 1).adjusted(factor=[1, 2, 3])
+
+
+@pytest.mark.parametrize("how", ["assigned", "in place"])
+def test_changed_boxes_score_as_tables_made_from_them(how):
+    truths, found = tables(*random_coco(1, 30))
+    fresh = (
+        Truths(
+            truths.boxes * 2,
+            truths.labels,
+            truths.images,
+            crowd=truths.crowd,
+            areas=truths.areas * 4,
+        ),
+        Detections(found.boxes * 2, found.scores, found.labels, found.images, allow_inverted=True),
+    )
+    for table in (truths, found):
+        if how == "assigned":
+            table.boxes *= 2
+        else:
+            table.boxes[:] = table.boxes * 2
+    assert truths.areas == pytest.approx(fresh[0].areas)
+    assert evaluate(truths, found).ap == pytest.approx(evaluate(*fresh).ap)
+
+
+def test_a_table_shares_nothing_with_its_source_or_its_parts():
+    boxes, scores, labels = (
+        np.array(BOXES, dtype=float),
+        np.full(len(BOXES), 0.5),
+        np.zeros(len(BOXES)),
+    )
+    found = Detections(boxes, scores, labels)
+    for other in (found[:], found.adjusted(1), found.replaced(images=3), Detections.join([found])):
+        other.boxes[:], other.scores[:], other.labels[:] = 0, 0, 9
+    boxes[:], scores[:], labels[:] = 0, 0, 9
+    assert (found.boxes.tolist(), set(found.scores), set(found.labels)) == (BOXES, {0.5}, {0})
+
+
+@pytest.mark.parametrize(
+    ("change", "says"),
+    [
+        (lambda d: setattr(d, "scores", [0.5] * 9), "^scores: expected"),
+        (lambda d: setattr(d, "boxes", d.boxes[:1]), "^boxes: expected"),
+        (lambda d: setattr(d, "boxes", d.boxes * np.nan), "not finite"),
+        (lambda d: d.replaced(score=1), "no column 'score'"),
+        (lambda d: Detections.join([d, d.replaced(labels="cup")]), "^labels: text in one"),
+        (lambda d: Detections.join([d, Truths(BOXES)]), "^tables"),
+    ],
+)
+def test_a_bad_new_column_is_refused(change, says):
+    with pytest.raises(ValueError, match=says):
+        change(Detections(BOXES, 0.5))
+
+
+def test_tables_cut_by_image_join_to_the_same_scores():
+    whole = tables(*random_coco(4, 20))
+    joined = [type(t).join([t[t.images == i] for i in range(50)]) for t in whole]
+    assert evaluate(*joined) == evaluate(*whole)
