@@ -8,7 +8,8 @@ from matplotlib.patches import Patch
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
-from ..findings.errors import ERROR_TYPES, find_errors
+from ..engine.judged import ERROR_TYPES
+from ..findings.errors import find_errors
 from ..messages import translate
 from ..tables import Detections, Truths
 from .drawing import Drawing

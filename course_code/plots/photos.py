@@ -152,8 +152,7 @@ def _mark(
     ax: Axes, box: ArrayLike, role: str, text: str = "", where: Literal["above", "in"] = "in"
 ) -> None:
     """A box and its label on a backing of paper, which keeps them legible on any photo."""
-    _rectangle(ax, box, fc="none", ec=PAPER, lw=3.4)
-    draw_box(ax, box, role)
+    draw_box(ax, box, role, halo=True)
     x1, y1, _, y2 = np.asarray(box, dtype=float)
     at, nudge = ((x1, y1), (1, 9)) if where == "above" else ((x1, y2), (5, 10))
     if text:

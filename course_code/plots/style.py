@@ -7,8 +7,10 @@ from typing import Any, Literal, ParamSpec, TypeVar
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Rectangle
+from matplotlib.textpath import text_to_path
 from numpy.typing import ArrayLike
 
 from .drawing import TEXT_SETTINGS, Drawing, chinese_fonts
@@ -104,11 +106,17 @@ def draw_box(
     label: str = "",
     where: Literal["above", "below"] = "above",
     fill: float = 0,
+    halo: bool = False,
 ) -> None:
-    """Outline a corner box in its role's style. `fill` is the opacity of its inside."""
+    """Outline a corner box in its role's style. `fill` is the opacity of its inside.
+
+    A `halo` of paper keeps the outline visible on a photo.
+    """
     x1, y1, x2, y2 = np.asarray(box, dtype=float)
     colour, line = ROLES[role]
     inside = (colour, fill) if fill else "none"
+    if halo:
+        ax.add_patch(Rectangle((x1, y1), x2 - x1, y2 - y1, fc="none", ec=PAPER, lw=3.4))
     ax.add_patch(Rectangle((x1, y1), x2 - x1, y2 - y1, fc=inside, ec=colour, ls=line, lw=1.8))
     if label and where == "above":
         write(ax, label, (x1, y1), (0, 3), colour, va="bottom")
@@ -127,6 +135,16 @@ def write(
     """Write one line of text at a data point, moved by `nudge` points."""
     style = {"fontsize": 10, "va": "center", "annotation_clip": False, **style}
     ax.annotate(text, at, nudge, textcoords="offset points", color=colour, **style)
+
+
+def shortened(name: str, room: float) -> str:
+    """A name on one line, with as much cut from its middle as makes `write` fit `room` points."""
+    name = "".join(letter if letter.isprintable() else " " for letter in name)
+    font, text, kept = FontProperties(size=10), name, min(len(name), int(room))
+    while kept and text_to_path.get_text_width_height_descent(text, font, False)[0] > room:
+        kept -= 1
+        text = f"{name[: kept // 2]}…{name[len(name) - (kept + 1) // 2 :]}"
+    return text
 
 
 def caption(ax: Axes, text: str) -> None:
