@@ -15,9 +15,8 @@ _NEAR = 0.25  # how near the samples must come to each end of a range, as a shar
 class Inputs:
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
-        self.computed: set[str] = (
-            set()
-        )  # the symbols to which a tag has given a value of the code's
+        self.computed: set[str] = set()  # symbols that a tag has said the code computes
+        self.tried: set[str] = set()  # symbols that a tag has looped over
         self._ranges: dict[str, Any] = {}
         self._latest: dict[str, Piece] = {}
         self._waiting: dict[Piece, str] = {}
@@ -39,12 +38,13 @@ class Inputs:
         self._use(
             {n for n in tag.reads - self._ranges.keys() if n in tag.passes or not _is_measure(n)}
         )
+        self.tried |= tag.looped
         for name in self._ranges.keys() & samples[0][1].keys():
             if _fill([bound[name] for _, bound in samples], self._ranges[name]):
                 self._use({name})
 
     def use_in_equation(self, names: set[str]) -> None:
-        """Arithmetic alone cannot vouch for a symbol that stands for something the code computes."""
+        """Arithmetic alone cannot vouch for a symbol whose value the code computes."""
         plain = names - self.computed - self._ranges.keys()
         self._use({name for name in plain if not _is_measure(name)})
 

@@ -1,20 +1,21 @@
 """Check one piece of $math$: an input, a mention, arithmetic, an identity or a tagged formula."""
 
-import random
+import re
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from ..formulas.arithmetic import NoValueError, symbol
 from ..formulas.formula import Formula, is_constant, is_label
-from ..formulas.mathml import spelling
+from ..formulas.identity import counterexample
+from ..formulas.mathml import NotationError, spelling, symbol
+from ..formulas.shown import agrees, describe
 from ..formulas.slips import slips
 from ..formulas.tag import Sample, Tag, at
 from .inputs import Inputs
 from .page import Piece
 
-_TRIALS = 40
+_FOR_ANY = re.compile(r"\bfor\s+(any|every|all)\b|\bwhatever\b|任意|任何|无论", re.I)
 
 
 class _Watched(dict[str, Any]):
@@ -31,19 +32,30 @@ class _Watched(dict[str, Any]):
 
 def check_math(tex: str, piece: Piece, scope: dict[str, Any], inputs: Inputs) -> str | None:
     """What is wrong, or None."""
-    formula = Formula.read(tex)
-    if piece.tag:
-        return _Tagged(formula, piece, scope).problem(inputs)
+    try:
+        formula = Formula.read(tex)
+        if piece.tag:
+            return _Tagged(formula, piece, scope).problem(inputs)
+        return _untagged(formula, piece, scope, inputs)
+    except NotationError as error:
+        return f"but {error}"
+
+
+def _untagged(formula: Formula, piece: Piece, scope: dict[str, Any], inputs: Inputs) -> str | None:
     if not formula.relations:
         name = formula.squared
-        if formula.is_mention or (name and name not in scope):
+        if formula.is_mention or (name and name not in {*scope, *inputs.tried}):
             return None
         return "and no <!--= code --> tag accounts for it"
     if name := formula.input_name:
-        inputs.give(name, formula.values({name: None})[1], piece)
+        value = formula.values({name: None})[1]
+        held = None if name in inputs.values else scope.get(name)
+        if isinstance(held, Real) and isinstance(value, Real) and not agrees(value, held):
+            return f"the code gives {name}={describe(held)}; a new input needs another letter"
+        inputs.give(name, value, piece)
         return None
-    if formula.is_general:
-        return _not_an_identity(formula, scope)
+    if _is_general(formula, piece):
+        return counterexample(formula, scope)
     read: set[str] = set()
     values = formula.values(_Watched(scope, read))
     if formula.equal > 1:  # an inequality would hold for a mistyped input too
@@ -51,31 +63,11 @@ def check_math(tex: str, piece: Piece, scope: dict[str, Any], inputs: Inputs) ->
     return formula.broken_link(values)
 
 
-def _not_an_identity(formula: Formula, scope: dict[str, Any]) -> str | None:
-    """With no tag to say which values it is about, a general formula must hold for any."""
-    draw, tried = random.Random(0), 0
-    fixed = {k: v for k, v in scope.items() if not isinstance(v, Real)}
-    for trial in range(_TRIALS):
-        bound: dict[str, Any] = {}
-        while True:
-            try:
-                problem = formula.broken_link(formula.values(fixed | bound))
-            except NoValueError as missing:
-                sign = draw.choice((-1, 1)) if trial % 2 else 1
-                bound[missing.name] = sign * round(10 ** draw.uniform(-1, 1), 3)
-                continue
-            except (ArithmeticError, TypeError, ValueError):  # such as the log of a negative number
-                if trial == _TRIALS - 1 and not tried:
-                    raise
-                break
-            if problem:
-                cure = (
-                    "a formula that does not hold for all values needs a <!--= code for ... --> tag"
-                )
-                return f"{problem}{at(bound)}: {cure}"
-            tried += 1
-            break
-    return None
+def _is_general(formula: Formula, piece: Piece) -> bool:
+    """By its shape, or because its sentence has begun with words such as "for any"."""
+    before = re.sub(r"<!--.*?-->", "", piece.match.string[: piece.start], flags=re.DOTALL)
+    sentence = re.split(r"[.?!]\s|[。？！]|\n\n", before)[-1]
+    return formula.is_general or bool(_FOR_ANY.search(sentence))
 
 
 class _Tagged:
@@ -84,8 +76,10 @@ class _Tagged:
     def __init__(self, formula: Formula, piece: Piece, scope: dict[str, Any]) -> None:
         self.formula, self.tag, self.scope = formula, Tag(piece.tag), scope
         self.is_condition = piece["math_sign"] == "?"
+        self.is_general = _is_general(formula, piece)
         self.samples: list[Sample] = self.tag.samples(scope)
         self.bound = self.samples[0][1]
+        self.held = self.bound.keys() - self.tag.looped  # bound by `where`
         self.labels = [] if self.is_condition else formula.labels(self.tag, self.bound)
 
     def problem(self, inputs: Inputs) -> str | None:
@@ -95,11 +89,11 @@ class _Tagged:
             return problem
         if not self.is_condition:
             inputs.use_in_equation(read - self.bound.keys())
-        inputs.computed |= self.bound.keys() - self.tag.looped
+        inputs.computed |= self.held
         inputs.computed |= {str(symbol(self.formula.sides[k])) for k in self.labels}
         if self.is_condition and not (self.formula.relations and any(v for v, _ in self.samples)):
             return "which the code never finds true"
-        return self._one_value(read) or self._slip(read)
+        return self._unused_name(read) or self._one_value(read) or self._slip(read)
 
     def _wrong_name(self) -> str | None:
         left = self.formula.sides[0]
@@ -131,25 +125,28 @@ class _Tagged:
                 return problem + at(bound)
         return None
 
+    def _unused_name(self, read: set[str]) -> str | None:
+        spare = self.held - read
+        return f"which never uses the {min(spare)} of its tag" if spare else None
+
     def _one_value(self, read: set[str]) -> str | None:
-        """A variable of a general formula must vary. Only `where` may hold one of them still."""
-        held = self.bound.keys() - self.tag.looped
-        if spare := sorted(held - read):
-            return f"which never uses the {spare[0]} of its tag"
-        for name in sorted(read & {*self.scope, *self.bound}) if self.formula.is_general else []:
-            tried = [bound.get(name, self.scope.get(name)) for _, bound in self.samples]
-            if isinstance(tried[0], Real) and not (name in held and len(tried) > 1):
-                if len(set(tried) - {0}) < 2 and set(tried) != {0, 1}:
-                    return (
-                        f"but it is tried only at {name}={max(tried, key=abs):g}: add `for {name} "
-                        "in (...)` to its tag, or end the formula with the number that it comes to"
-                    )
+        """A general formula's variables must vary. `where` may hold one still while others do."""
+        reach = self.scope | self.bound
+        scalars = {name for name in read if isinstance(reach.get(name), Real)}
+        others_vary = len(self.samples) > 1 or any(np.ndim(reach.get(name, 0)) for name in read)
+        for name in sorted(scalars - self.held if others_vary else scalars):
+            tried = {bound.get(name, reach[name]) for _, bound in self.samples}
+            if self.is_general and len(tried - {0}) < 2 and tried != {0, 1}:
+                return (
+                    f"but it is tried only at {name}={max(tried, key=abs):g}: add `for {name} in "
+                    "(...)` to its tag, or end the formula with the number that it comes to"
+                )
         return None
 
     def _slip(self, read: set[str]) -> str | None:
         if self.is_condition and all(value for value, _ in self.samples):
             return None  # a bound that always holds has other true neighbours
-        if not (self.formula.is_general or self.tag.looped):
+        if not (self.is_general or self.tag.looped):
             return None
         reach = self.scope | self.bound
         names = sorted((read | self.bound.keys()) & reach.keys())

@@ -1,7 +1,6 @@
 """Work out the value of one side of a formula, from its MathML tokens."""
 
 import math
-import operator
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from itertools import count
@@ -9,27 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from .mathml import CASE_WORDS, FUNCTION_NAMES, NotationError, Token, unknown, walk
+from .mathml import CASE_WORDS, FUNCTION_NAMES, NotationError, Token, symbol, unknown, walk
+from .operations import BRACKETS, FUNCTIONS, OVER_RANGE, SUMS, TERMS, entry, operand, whole
 from .relations import RELATIONS, Interval, holds, split
 from .shown import Shown
 
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "log": math.log, "ln": math.log, "exp": math.exp, "min": min, "max": max, "sin": math.sin,
-    "cos": math.cos, "tan": math.tan, "arctan": math.atan, "tanh": math.tanh,
-}  # fmt: skip
-_OVER_RANGE: dict[str, Callable[..., Any]] = {"∑": sum, "∏": math.prod, "min": min, "max": max}
-_SUMS = {"+": operator.add, "−": operator.sub, "∪": operator.or_}
-_TERMS = {"/": operator.truediv, "÷": operator.truediv, "∩": operator.and_}
-_TERMS |= dict.fromkeys("⋅·×", operator.mul)
-_BRACKETS: dict[str, tuple[str, Callable[[Any], Any]]] = {
-    "(": (")", lambda inside: inside),
-    "[": ("]", lambda inside: inside),
-    "{": ("}", lambda inside: set(np.ravel(inside))),
-    "|": ("|", lambda inside: len(inside) if isinstance(inside, set) else abs(inside)),
-    "⌊": ("⌋", math.floor),
-    "⌈": ("⌉", math.ceil),
-    "‖": ("‖", np.ravel),
-}
 _LONGEST = 10_000
 
 
@@ -79,17 +62,6 @@ def _is_true(condition: list[Token], scope: Mapping[str, Any]) -> bool:
     return True
 
 
-def symbol(tokens: list[Token]) -> str | None:
-    """The Python name of a lone symbol, such as `w` or `x_1`; None for anything else."""
-    if [token.kind for token in tokens] == ["name"]:
-        return tokens[0].text
-    if [token.kind for token in tokens] == ["name", "_"]:
-        script = tokens[1].parts[0]
-        if all(token.kind in ("name", "number") for token in script):
-            return f"{tokens[0].text.rstrip('_')}_{''.join(token.text for token in script)}"
-    return None
-
-
 class _Reader:
     """Recursive descent, from the loosest operation to the tightest."""
 
@@ -110,15 +82,15 @@ class _Reader:
 
     def sum(self) -> Any:
         total = self.term()
-        while sign := self.take(*_SUMS):
-            total = _SUMS[sign.text](_operand(total), _operand(self.term()))
+        while sign := self.take(*SUMS):
+            total = SUMS[sign.text](operand(total), operand(self.term()))
         return total
 
     def term(self) -> Any:
         value = self.product()
-        while sign := self.take(*_TERMS):
+        while sign := self.take(*TERMS):
             divides = sign.text in "/÷"
-            value = _TERMS[sign.text](_operand(value), self.power() if divides else self.product())
+            value = TERMS[sign.text](operand(value), self.power() if divides else self.product())
             if divides and self.factor_follows():
                 raise NotationError(r"a/bc can be read in two ways: write a/(bc), or use \frac")
         return value
@@ -127,7 +99,7 @@ class _Reader:
         """Factors side by side. A number can only come first."""
         value = self.power()
         while self.factor_follows():
-            value = _operand(value) * _operand(self.power())
+            value = operand(value) * operand(self.power())
         return value
 
     def factor_follows(self) -> bool:
@@ -135,11 +107,11 @@ class _Reader:
             return False
         following = self.rest[0]
         is_sign = following.kind in ("number", "sign", "tight")
-        return not is_sign or following.text in (*_BRACKETS, *_OVER_RANGE, "𝟙")
+        return not is_sign or following.text in (*BRACKETS, *OVER_RANGE, "𝟙")
 
     def power(self) -> Any:
         if sign := self.take("+", "−"):
-            return -_operand(self.power()) if sign.text == "−" else self.power()
+            return -operand(self.power()) if sign.text == "−" else self.power()
         base = self.atom()
         exponent = self.take("^")
         return base ** self.part(exponent) if exponent else base
@@ -160,11 +132,11 @@ class _Reader:
                 return [value_of(part, self.scope) for part in token.parts]
             case "cases":
                 return self.case(token)
-        if token.text in _BRACKETS:
+        if token.text in BRACKETS:
             return self.bracketed(token.text)
-        if token.text in _OVER_RANGE and (limits := self.take("_")):
-            return self.over_range(_OVER_RANGE[token.text], limits.parts[0])
-        if token.text in _FUNCTIONS:
+        if token.text in OVER_RANGE and (limits := self.take("_")):
+            return self.over_range(OVER_RANGE[token.text], limits.parts[0])
+        if token.text in FUNCTIONS:
             return self.function(token.text)
         if token.text == "𝟙" and self.take("["):
             (condition, *_), _ = split(self.rest, {"]"})
@@ -181,9 +153,9 @@ class _Reader:
 
     def number(self, token: Token) -> Any:
         """A number, a percentage, or a mixed number such as two and a half."""
-        if self.rest and self.rest[0].kind == "fraction":
-            if all(inside.kind == "number" for inside in walk(self.rest[:1])[1:]):
-                return Shown.read(token.text) + self.atom()
+        after = walk(self.rest[:1])
+        if [inside.kind for inside in after] == ["fraction", "number", "number"]:
+            return Shown.read(token.text) + self.atom()
         return Shown.read(token.text + ("%" if self.take("%") else ""))
 
     def case(self, token: Token) -> Any:
@@ -191,11 +163,9 @@ class _Reader:
         found: list[Any] = []
         for (row,) in token.parts:
             value, condition = row.parts
-            if not (found and condition[0].text in ("otherwise", "else")):
-                if _is_true(condition, self.scope):
-                    found.append(
-                        value_of(value[: -1 if value[-1].text == "," else None], self.scope)
-                    )
+            is_spare = found and condition[0].text in ("otherwise", "else")
+            if not is_spare and _is_true(condition, self.scope):
+                found.append(value_of(value[:-1] if value[-1].text == "," else value, self.scope))
         if not found or not np.allclose(found, found[0]):
             raise NotationError("the cases overlap" if found else "none of the cases applies")
         return found[0]
@@ -213,13 +183,13 @@ class _Reader:
                 raise NotationError(
                     f"put the argument of {name} in brackets, to show where it ends"
                 )
-        value = _FUNCTIONS[name](argument) / (math.log(self.part(base)) if base else 1)
+        value = FUNCTIONS[name](argument) / (math.log(self.part(base)) if base else 1)
         if exponent and self.part(exponent) < 0:
             raise NotationError(f"write 1/{name}(x), or the inverse function by its own name")
         return value ** self.part(exponent) if exponent else value
 
     def bracketed(self, opener: str) -> Any:
-        closer, apply = _BRACKETS[opener]
+        closer, apply = BRACKETS[opener]
         self.closers.append(closer)
         inside = apply(self.listing())
         if not self.take(self.closers.pop()):
@@ -252,6 +222,8 @@ class _Reader:
     def indices(self, limits: list[Token]) -> tuple[str, Iterable[Any]]:
         sides, relations = split(limits, RELATIONS)
         if not relations and symbol(limits):
+            if limits[0] not in walk([t for t in walk(self.rest) if t.kind == "_"]):
+                raise NotationError(f"{limits[0].text} indexes no array, so give its range")
             return limits[0].text, count()
         if relations == ["∈"]:
             return limits[0].text, value_of(sides[1], self.scope)
@@ -259,7 +231,7 @@ class _Reader:
             sides = [sides[1], sides[0], above.parts[0]]
         elif relations != ["≤", "≤"]:
             raise NotationError(r"write the range as _{k=1}^{n}, _{1\le k\le n}, _{k\in S} or _k")
-        first, last = (_whole(value_of(limit, self.scope)) for limit in sides[::2])
+        first, last = (whole(value_of(limit, self.scope)) for limit in sides[::2])
         return str(symbol(sides[1])), range(first, last + 1)
 
     def named(self, name: Token) -> Any:
@@ -272,7 +244,7 @@ class _Reader:
             row = script.parts[0]
             letters = all(token.kind == "name" for token in row)  # C_{ij} is C[i, j]
             at = [value_of(r, self.scope, True) for r in ([[t] for t in row] if letters else [row])]
-            value = _entry(self.scope[name.text], at)
+            value = entry(self.scope[name.text], at)
         elif whole_name == "pi" or (whole_name == "e" and self.rest and self.rest[0].kind == "^"):
             value = getattr(math, whole_name)
         else:
@@ -280,24 +252,6 @@ class _Reader:
         if (callable(value) or np.ndim(value)) and self.take("("):
             inside = self.bracketed("(")
             if not callable(value):
-                return _entry(value, inside)
+                return entry(value, inside)
             return value(*inside) if isinstance(inside, list) else value(inside)
-        return _operand(value)
-
-
-def _operand(value: Any) -> Any:
-    return np.asarray(value) if isinstance(value, list | tuple) else value
-
-
-def _entry(array: Any, at: Any) -> Any:
-    for index in map(_whole, np.ravel(at)):
-        if not 0 <= index < len(array):
-            raise IndexError(f"there is no entry {index}: to count from 1, bind x=[0, *values]")
-        array = array[index]
-    return array
-
-
-def _whole(value: Any) -> int:
-    if value != int(value):
-        raise NotationError(f"{value} is not a whole number")
-    return int(value)
+        return operand(value)

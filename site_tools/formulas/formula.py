@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
-from .arithmetic import symbol, values_of
-from .mathml import FUNCTION_NAMES, Token, spelling, tokens, walk
+from .arithmetic import values_of
+from .mathml import FUNCTION_NAMES, OPENERS, NotationError, Token, spelling, symbol, tokens, walk
 from .relations import RELATIONS, holds, split
 from .shown import Shown, agrees, describe
 from .tag import Tag
@@ -22,7 +22,11 @@ class Formula:
     @classmethod
     def read(cls, tex: str) -> Self:
         row = tokens(tex)
-        return cls(row[:-1] if row and row[-1].text in (".", ",") else row)  # the sentence's own
+        formula = cls(row[:-1] if row and row[-1].text in (".", ",") else row)  # the sentence's own
+        for side in formula.sides[1:-1]:
+            if {token.text for token in side} & {",", *OPENERS} == {","}:
+                raise NotationError("a comma parts two formulas: put each formula in its own $")
+        return formula
 
     @property
     def is_general(self) -> bool:

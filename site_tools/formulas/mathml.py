@@ -56,6 +56,17 @@ def walk(row: list[Token]) -> list[Token]:
     return [found for t in row for found in [t, *(x for part in t.parts for x in walk(part))]]
 
 
+def symbol(tokens: list[Token]) -> str | None:
+    """The Python name of a lone symbol, such as `w` or `x_1`; None for anything else."""
+    if [token.kind for token in tokens] == ["name"]:
+        return tokens[0].text
+    if [token.kind for token in tokens] == ["name", "_"]:
+        script = tokens[1].parts[0]
+        if all(token.kind in ("name", "number") for token in script):
+            return f"{tokens[0].text.rstrip('_')}_{''.join(token.text for token in script)}"
+    return None
+
+
 def spelling(row: list[Token]) -> str:
     """The tokens as plain text, for a message."""
     return "".join(
@@ -75,7 +86,7 @@ def _flatten(node: Element) -> list[Token]:
             return joined
         case "mn":
             return [Token("number", text)]
-        case "mi" | "mtext" if (name := _name(text)).isidentifier():
+        case "mi" | "mtext" if (name := _name(text.rstrip(".,"))).isidentifier():
             return [Token("name", name)]
         case "mo" if text == "," and node.get("rspace") == "0":
             return [Token("tight", text)]

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .arithmetic import symbol
-from .mathml import CASE_WORDS, FUNCTION_NAMES, Token
+from .mathml import CASE_WORDS, FUNCTION_NAMES, Token, symbol
 
 _OTHERS = {
     "+": "−", "−": "+", "⋅": "/+", "·": "/+", "×": "/+", "/": "×", "÷": "×", "∑": "∏", "∏": "∑",
@@ -26,8 +25,9 @@ def slips(
     for k, token in enumerate(row):
         for length, new in _changes(row[k:], names, tables, top):
             yield [*row[:k], *new, *row[k + length :]], row[k : k + length], new
+        others = [table for table in tables if table != row[k - 1].text]  # nobody writes c_{c_j}
         for n, part in enumerate(token.parts):
-            for changed, old, new in slips(part, names, tables, top=False):
+            for changed, old, new in slips(part, names, others, top=False):
                 if not (token.kind == "_" and old[0].text == "0"):  # a first term may be nothing
                     parts = (*token.parts[:n], changed, *token.parts[n + 1 :])
                     yield [*row[:k], replace(token, parts=parts), *row[k + 1 :]], old, new

@@ -79,10 +79,8 @@ class Tag:
         """The name of the outermost call, attribute or array, and its arguments or indices."""
         node, arguments = self._value, list[ast.expr]()
         while isinstance(node, ast.Call | ast.Subscript):
-            if isinstance(node, ast.Call):
-                node, arguments = node.func, node.args
-            else:
-                node, arguments = node.value, [node.slice]
+            arguments = node.args if isinstance(node, ast.Call) else [node.slice]
+            node = node.func if isinstance(node, ast.Call) else node.value
         return getattr(node, "attr", getattr(node, "id", "")), [*map(ast.unparse, arguments)]
 
 
