@@ -92,10 +92,12 @@ def _draw_case(ax: Axes, case: Case, image: NDArray[Any] | None, in_pixels: bool
     centre = (corners.min(axis=0) + corners.max(axis=0)) / 2
     reach = 0.7 * np.ptp(corners, axis=0).max() or 1
     if image is not None:
-        reach = min(max(reach, _CONTEXT), size.max() / 2)
-        centre = np.clip(centre, np.minimum(reach, size / 2), np.maximum(size - reach, size / 2))
-        x1, y1 = np.maximum(centre - reach, 0).astype(int)
-        x2, y2 = np.minimum(np.ceil(centre + reach), size).astype(int)
+        # Stay within the image, unless a box does not.
+        low, high = np.minimum(corners.min(axis=0), 0), np.maximum(corners.max(axis=0), size)
+        reach, middle = min(max(reach, _CONTEXT), (high - low).max() / 2), (low + high) / 2
+        centre = np.clip(centre, np.minimum(low + reach, middle), np.maximum(high - reach, middle))
+        x1, y1 = np.clip(centre - reach, 0, size - 1).astype(int)
+        x2, y2 = np.clip(np.ceil(centre + reach), 1, size).astype(int)
         ax.imshow(image[y1:y2, x1:x2], "gray", extent=(x1, x2, y2, y1), interpolation="none")
     as_image(ax, np.concatenate([centre - reach, centre + reach]))
     for role, box in boxes.items():
@@ -113,7 +115,7 @@ def _describe(case: Case, room: float, has_classes: bool, has_files: bool) -> li
     elif case.score is not None:
         lines.append((label("diagnosis.score", score=case.score), colour))
     if has_files:
-        lines.append((shortened(case.file_name, room), MUTED))
+        lines.append((shortened(case.file_name, room, keep="end"), MUTED))
     return lines
 
 

@@ -71,20 +71,16 @@ def draw_box_errors(centre_ax: Axes, size_ax: Axes, faults: BoxFaults, truths: T
     of like size, and its band holds the middle 80%, so any number of pairs makes the same marks.
     """
     sides = np.sqrt(truths.box_areas[faults.truths])
+    in_pixels = truths.listing is None or truths.listing.in_pixels
+    unit, least = (label("faults.pixels"), 1) if in_pixels else (label("faults.shares"), 0.002)
+    axes, dimensions = ("x", "y"), (label("faults.width"), label("faults.height"))
     panels = [
-        (centre_ax, label("faults.centre_errors"), faults.centre_errors, 0, 1, ("x", "y")),
-        (
-            size_ax,
-            label("faults.size_ratio"),
-            faults.size_ratios,
-            1,
-            0.05,
-            (label("faults.width"), label("faults.height")),
-        ),
+        (centre_ax, label("faults.centre_errors", unit=unit), faults.centre_errors, 0, least, axes),
+        (size_ax, label("faults.size_ratio"), faults.size_ratios, 1, 0.05, dimensions),
     ]
     groups = _groups_by_size(sides) if len(sides) else []
     for ax, quantity, errors, perfect, least_reach, names in panels:
-        ax.set_xlabel(label("faults.object_size"), fontsize=10)
+        ax.set_xlabel(label("faults.object_size", unit=unit), fontsize=10)
         ax.set_ylabel(quantity, fontsize=10)
         if not groups:
             ax.set(xticks=[], yticks=[])
@@ -156,6 +152,6 @@ def _draw_bands(ax: Axes, sides: Floats, levels: Floats, names: tuple[str, str])
     powers = 2.0 ** np.arange(np.ceil(np.log2(sides[0])), np.floor(np.log2(sides[-1])) + 1)
     ticks = powers[:: len(powers) // 4 + 1] if len(powers) else [float(f"{sides.mean():.3g}")]
     ax.xaxis.set_major_locator(FixedLocator(list(ticks)))
-    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:g}" if sides[0] >= 1 else "{x:.2g}"))
     ax.xaxis.set_minor_locator(NullLocator())
     ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))

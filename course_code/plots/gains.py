@@ -28,6 +28,7 @@ from .style import (
 
 __all__ = ["difference_spreads", "gain_square", "stacked_gains"]
 
+_KEYS_A_ROW = 4
 _THINNEST = 0.002  # a smaller gain is lost in the line between two others
 
 
@@ -56,12 +57,13 @@ def stacked_gains(truths: Truths, runs: Mapping[str, Detections], thresholds: Ar
         ax.set_ylim(len(runs) - 0.4, -0.6)
     axes[0].set_xlim(0, max(1, *(ax.dataLim.x1 for ax in axes)))  # gains can add up to more
     axes[-1].set_xlabel(label("gains.stacked"))
-    keys = [Patch(fc=_paints(kind)[0], lw=0) for kind in kinds]
+    keys = [Patch(fc=(GREEN, 0.18), lw=0), *(Patch(fc=_paints(kind)[0], lw=0) for kind in kinds)]
+    names = ["AP", *map(term, kinds)]
     # A legend fills its columns first. Deal the keys out so that its rows read as the bars do.
-    order = sorted(range(len(kinds)), key=lambda k: k % 3)
+    order = sorted(range(len(keys)), key=lambda k: k % _KEYS_A_ROW)
     figure.legend(
-        [keys[k] for k in order], [term(kinds[k]) for k in order],
-        loc="outside lower center", ncols=3, fontsize=10, handlelength=1,
+        [keys[k] for k in order], [names[k] for k in order], loc="outside lower center",
+        ncols=_KEYS_A_ROW, fontsize=10, handlelength=1, handletextpad=0.4, columnspacing=0.9,
     )  # fmt: skip
     return figure
 

@@ -137,13 +137,13 @@ def write(
     ax.annotate(text, at, nudge, textcoords="offset points", color=colour, **style)
 
 
-def shortened(name: str, room: float) -> str:
-    """A name on one line, with as much cut from its middle as makes `write` fit `room` points."""
+def shortened(name: str, room: float, keep: Literal["start", "end"] = "start") -> str:
+    """A name on one line, cut short where `write` would need more than `room` points for it."""
     name = "".join(letter if letter.isprintable() else " " for letter in name)
     font, text, kept = FontProperties(size=10), name, min(len(name), int(room))
     while kept and text_to_path.get_text_width_height_descent(text, font, False)[0] > room:
         kept -= 1
-        text = f"{name[: kept // 2]}…{name[len(name) - (kept + 1) // 2 :]}"
+        text = f"{name[:kept]}…" if keep == "start" else f"…{name[len(name) - kept :]}"
     return text
 
 
