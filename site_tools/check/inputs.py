@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+import course_code
+
 from ..formulas.relations import Interval
 from ..formulas.tag import MEASURES, Sample, Tag
 from .page import Piece
@@ -59,7 +61,8 @@ class Inputs:
 
 def _is_measure(name: str) -> bool:
     bare = name.replace("_", "").lower()
-    return len(bare) > 1 and bare.removeprefix("m") in {*MEASURES, *MEASURES.values()} - {"p", "r"}
+    measures = {*MEASURES, *MEASURES.values(), "map", *course_code.__all__}
+    return len(bare) > 1 and bare in measures
 
 
 def _fill(tried: list[Any], allowed: Interval | set[Real]) -> bool:

@@ -18,7 +18,10 @@ _LONGEST = 10_000
 
 class NoValueError(NotationError):
     def __init__(self, name: str) -> None:
-        super().__init__(f"nothing gives {name} a value: add `where {name}=...` to a tag")
+        super().__init__(
+            f"nothing gives {name} a value: add `where {name}=...` to a tag, "
+            r"or write a symbol of several letters as \mathrm{IoU}"
+        )
         self.name = name
 
 

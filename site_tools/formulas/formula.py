@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from .arithmetic import values_of
-from .mathml import FUNCTION_NAMES, OPENERS, NotationError, Token, spelling, symbol, tokens, walk
+from .mathml import FUNCTION_NAMES, NotationError, Token, spelling, symbol, tokens, walk
 from .relations import RELATIONS, holds, split
 from .shown import Shown, agrees, describe
 from .tag import Tag
@@ -24,7 +24,7 @@ class Formula:
         row = tokens(tex)
         formula = cls(row[:-1] if row and row[-1].text in (".", ",") else row)  # the sentence's own
         for side in formula.sides[1:-1]:
-            if {token.text for token in side} & {",", *OPENERS} == {","}:
+            if {token.text for token in side} & {*",([{"} == {","}:
                 raise NotationError("a comma parts two formulas: put each formula in its own $")
         return formula
 

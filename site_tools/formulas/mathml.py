@@ -9,7 +9,15 @@ from xml.etree.ElementTree import Element, fromstring
 from math_core import LatexToMathML
 
 _RENDERER = LatexToMathML(fancy_error=False)
-_ACCENTS = {"ˆ": "hat", "^": "hat", "¯": "bar", "‾": "bar", "˜": "tilde", "~": "tilde"}
+_ACCENTS = {
+    "ˆ": "hat",
+    "^": "hat",
+    "¯": "bar",
+    "‾": "bar",
+    "\u0332": "bar",
+    "˜": "tilde",
+    "~": "tilde",
+}
 _MARKS = {"′": "prime", "∗": "star", "*": "star"}
 _GROUPS = {"mfrac": "fraction", "mroot": "root"}
 _SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "munderover": "_^"}
@@ -17,7 +25,6 @@ _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (\w+)")
 
 FUNCTION_NAMES = {"log", "ln", "exp", "sin", "cos", "tan", "arctan", "tanh", "min", "max"}
 CASE_WORDS = {"if", "for", "when", "and", "otherwise", "else"}
-OPENERS, CLOSERS = {*"([{⌊⌈"}, {*")]}⌋⌉"}
 
 
 class NotationError(ValueError):
@@ -44,7 +51,15 @@ def unknown(notation: str) -> NotationError:
 
 
 def render(tex: str, display: bool = False) -> str:
-    return _RENDERER.convert_with_local_state(tex, displaystyle=display)
+    tight = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d)", _thousands, tex)
+    return _RENDERER.convert_with_local_state(tight, displaystyle=display)
+
+
+def _thousands(number: re.Match[str]) -> str:
+    """Set 1,200 without a space after its comma, except in brackets, where it is a list."""
+    before = number.string[: number.start()]
+    is_listed = len(re.findall(r"[(\[]|\\\{", before)) > len(re.findall(r"[)\]]|\\\}", before))
+    return number[0] if is_listed else number[0].replace(",", "{,}")
 
 
 def tokens(tex: str) -> list[Token]:
@@ -86,6 +101,8 @@ def _flatten(node: Element) -> list[Token]:
             return joined
         case "mn":
             return [Token("number", text)]
+        case "mi" if text in ("arg", "lim", "sup", "inf", "det", "lg"):
+            raise unknown(text)
         case "mi" | "mtext" if (name := _name(text.rstrip(".,"))).isidentifier():
             return [Token("name", name)]
         case "mo" if text == "," and node.get("rspace") == "0":
@@ -124,11 +141,10 @@ def _name(text: str) -> str:
 def _as_read(row: list[Token]) -> list[Token]:
     """Join what a reader takes for one thing: the groups of 1,200, the parts of F1 and of Δx."""
     read: list[Token] = []
-    depth = 0
     for token in row:
         token = Token(token.kind, token.text, tuple(map(_as_read, token.parts)))
         last = read[-1] if read else _GAP
-        comma = last.kind == "tight" or (last.text == "," and not depth)  # in brackets, a list
+        comma = last.kind == "tight"
         head = read[-1 - comma].text if len(read) > comma else ""
         if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", number := f"{head},{token.text}"):
             read[-1 - comma :] = [Token("number", number)]
@@ -142,7 +158,6 @@ def _as_read(row: list[Token]) -> list[Token]:
             read[-1] = Token("name", f"Delta_{token.text}")
         else:
             read.append(token)
-        depth += (token.text in OPENERS) - (token.text in CLOSERS)
     for before, token, after in zip(read, read[1:], read[2:], strict=False):
         if token == _GAP and not (_joins(before) or _joins(after)):
             raise NotationError(

@@ -1,6 +1,7 @@
 """The Python in a hidden tag: `[symbol =] value [for ...] [where name=value, ...]`."""
 
 import ast
+import builtins
 import re
 from typing import Any
 
@@ -29,7 +30,9 @@ class Tag:
         self.looped = set[str]().union(*(_names(loop.target) for loop in self._loops))
         self.reads = (_names(tree) | _names(self._where)) - self.looped
         self.value_reads = _names(self._value)
-        calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+        calls = [
+            node for node in ast.walk(tree) if isinstance(node, ast.Call) and not _is_builtin(node)
+        ]
         self.passes = set[str]().union(*map(_names, calls)) - self.looped
 
     def samples(self, scope: dict[str, Any]) -> list[Sample]:
@@ -78,6 +81,8 @@ class Tag:
     def _head(self) -> tuple[str, list[str]]:
         """The name of the outermost call, attribute or array, and its arguments or indices."""
         node, arguments = self._value, list[ast.expr]()
+        while isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("float", "round"):
+            node = node.args[0]
         while isinstance(node, ast.Call | ast.Subscript):
             arguments = node.args if isinstance(node, ast.Call) else [node.slice]
             node = node.func if isinstance(node, ast.Call) else node.value
@@ -96,6 +101,10 @@ def _parse(code: str) -> ast.expr:
 
 def _names(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+
+def _is_builtin(call: ast.Call) -> bool:
+    return isinstance(call.func, ast.Name) and hasattr(builtins, call.func.id)
 
 
 def _bare(symbol: str) -> str:

@@ -4,6 +4,7 @@ import pytest
 
 from site_tools.check.page import Page
 from site_tools.check.run import run
+from site_tools.formulas.mathml import render
 
 START = """# Title
 
@@ -64,6 +65,7 @@ TWINS = [
     (r"$C_{§}=-p_i(j)$<!--= C[i, j] = -probs[i, j] " + PAIRS + " where p=probs -->", "ij", "ji", "its tag computes C[i, j]"),
     (r"$\mathrm{FL}(§)=-(1-p)^2\log p$<!--= focal_loss(p) for p in ps -->", "p", "1-p", "nothing ties"),
     (r"$F_§=2PR/(P+R)$<!--= f1(P, R) for P in ps for R in ps -->", "1", "2", "nothing ties F_2"),
+    (r"$\mathrm{§}=1/3$<!--= § = float(iou(a, b)) -->", "IoU", "GIoU", "another measure"),
     # TeX means what a reader takes it to mean
     (r"$1,200\times2=§$", "2,400", "1,400", "2400 = 1400 is false"),
     (r"$(1{,}200+1\,000)/2=§$", "1{,}100", "1{,}600", "is false"),
@@ -98,6 +100,8 @@ TWINS = [
     (r"$\mathrm{IoU}=0.9$, so §", "1.1<!--= largest_shift(20, IoU) -->", r"$\mathrm{IoU}>0.5$", "if it is a result, tag it"),
     (r"$\mathrm{IoU}=0.9$, so §", None, r"$1-\mathrm{IoU}=0.1$", "if it is a result, tag it"),
     (r"$\mathrm{AP}_{50}=0.9$, so §", None, "0.1<!--= 1 - AP_50 -->", "if it is a result, tag it"),
+    (r"$\mathrm{IoU}=0.9$, so §", None, "0.9<!--= round(IoU, 1) -->", "if it is a result, tag it"),
+    (r"$\mathrm{area}=5$, so §", None, r"$2\,\mathrm{area}=10$", "if it is a result, tag it"),
     ("$u=0.9$, so $§$", "2u=1.8", "u>0.5", "no result or formula uses"),
     ("$U=6$<!--= union(a, b) -->. Here $§=7$, so $2§=14$", "V", "U", "no result or formula uses"),
     (r"For $p\in§$, $1-p$<!--= 1 - p for p in ps -->", "[0,1]", "[0,2]", "near both its ends"),
@@ -125,6 +129,8 @@ def test_wrong_math_fails_at_its_line_and_its_twin_passes(text, right, wrong, sa
         (r"$\int_0^1 x=1$", "Write it with arithmetic"),
         (r"$3!=6$", "does not know the notation '!'"),
         (r"$\nonsense=1$", "Unknown command"),
+        (r"$\arg\max_i p_i=1$", "does not know the notation 'arg'"),
+        ("$IoU=1/3$<!--= iou(a, b) -->", r"as \mathrm{IoU}"),
         ("$y=2x$", "needs a <!--= code for ... --> tag"),
         (r"$F_1=\frac{2PR}{P+R}$", "needs a <!--= code for ... --> tag"),
         ("$2y=4$", "where y=..."),
@@ -141,9 +147,14 @@ def test_what_cannot_be_checked_is_a_fault_that_says_why(text, says):
     assert line == 0 and says in message
 
 
+def test_thousands_are_set_as_one_number_and_a_list_is_not():
+    assert render("1,200") == render("1{,}200") != render("1, 200")
+    assert render("(640,480)") == render("(640, 480)")
+
+
 WRITABLE = [
     # Mentions
-    r"$x_1$, $\sigma^2$, $\hat p_i$, $w'$, $\mathrm{AP}_{50}$, $F_\beta$, $\Delta x$, $(x_1,y_1)$, $\mathrm{FL}(p_t)$",
+    r"$x_1$, $\sigma^2$, $\hat p_i$, $\overline{x}$, $w'$, $\mathrm{AP}_{50}$, $F_\beta$, $\Delta x$, $(x_1,y_1)$, $\mathrm{FL}(p_t)$",
     # Letterboxing
     r"$s=\min\left(\frac{W}{w},\frac{H}{h}\right)$<!--= s = min(W / w, H / h) for w, h in sizes for W, H in [(640, 480), (320, 416)] -->",
     r"$s=S/\max(w,h)$<!--= s = scale(w, h, S) for w, h in sizes for S in (320, 640) -->",
