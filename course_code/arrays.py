@@ -68,3 +68,10 @@ def run_starts(*columns: NDArray[Any]) -> Bools:
     for column in columns:
         starts[1:] |= column[1:] != column[:-1]
     return starts
+
+
+def stable_order(values: Floats | Ints) -> Ints:
+    """A stable argsort. For speed: NumPy's unstable sort is so fast that it pays to mend ties."""
+    order = np.argsort(values)
+    tie = np.cumsum(run_starts(values[order]), dtype=np.int64) * len(order)
+    return (np.sort(tie + order) - tie).astype(np.intp, copy=False)

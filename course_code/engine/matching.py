@@ -40,20 +40,18 @@ class Matches:
 class Tally:
     """All that AP needs to know of a ranking at T thresholds. The boxes play no further part.
 
-    A detection that is `liable` is a false positive wherever it has no match. The K matches are
-    sorted by `level`, the index of their threshold, and then by position. A match that is no
-    `hit` has an unwanted truth, and counts neither way.
+    A detection that is `liable` is a false positive wherever it has no match. `matched` lists the
+    positions that have one at each threshold, ascending. A match that is not among the `hits` has
+    an unwanted truth, and counts neither way.
     """
 
-    classes: Ints  # (N,) ascending
+    class_starts: Ints  # (C + 1,) the first position of each class
     images: Ints  # (N,)
     liable: Bools  # (N,)
-    level: Ints  # (K,)
-    position: Ints  # (K,)
-    hit: Bools  # (K,)
+    matched: list[Ints]  # T lists
+    hits: list[Bools]  # one for each entry of `matched`
     object_classes: Ints  # one for each wanted truth
     object_images: Ints
-    shape: tuple[int, int]  # T, C
 
 
 class Matching:
@@ -91,11 +89,10 @@ class Matching:
         liable, hit = self._liable(size), wanted[pairs.truth]
         matters = hit | liable[pairs.position]  # for speed: other matches change nothing
         chosen = [np.flatnonzero(row & matters) for row in self._seating.taken(wanted)]
-        level, pair = np.repeat(np.arange(len(chosen)), [*map(len, chosen)]), np.concatenate(chosen)
         return Tally(
-            ranking.classes, ranking.images, liable, level, pairs.position[pair], hit[pair],
+            ranking.class_starts, ranking.images, liable,
+            [pairs.position[k] for k in chosen], [hit[k] for k in chosen],
             ranking.truth_class[wanted], ranking.truth_image[wanted],
-            (len(self.thresholds), len(ranking.labels)),
         )  # fmt: skip
 
     def outcome(self) -> tuple[Pairs, Bools]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import CHUNK, Bools, Floats, Ints
+from ..arrays import CHUNK, Bools, Floats, Ints, stable_order
 from ..boxes import divide_or_zero, shared_area
 from ..messages import say
 from .ranking import Ranking
@@ -48,7 +48,9 @@ def overlaps(ranking: Ranking, at_least: float, *, any_class: bool = False) -> P
     positions = positions[np.argsort(ranking.images[positions], kind="stable")]
     boxes = ranking.detections.boxes.take(ranking.rows[positions], axis=0)
     areas = ranking.areas[positions]
-    in_line, start, count = _candidates(truths.boxes, truth_group, boxes, group[positions])
+    in_line, start, count = _candidates(
+        truths.boxes, truth_group, boxes, group[positions], at_least
+    )
 
     found, room = [], PAIR_LIMIT + PAIRS_EACH * len(ranking)
     cuts = np.searchsorted(np.cumsum(count), np.arange(CHUNK, count.sum(), CHUNK))
@@ -72,43 +74,49 @@ def overlaps(ranking: Ranking, at_least: float, *, any_class: bool = False) -> P
 
 def best_first(pairs: Pairs) -> Pairs:
     """Sort pairs as `overlaps` gives them."""
-    order = np.argsort(pairs.position)
+    order = np.argsort(pairs.position.astype(np.int64) << 32 | (2**31 - 1 - pairs.truth))
     position = pairs.position[order]
     # For speed: only a detection with several pairs needs the slower sort by IoU.
     several = np.flatnonzero(np.bincount(position)[position] > 1)
-    rivals = pairs[order[several]]
-    order[several] = order[several][np.lexsort((-rivals.truth, -rivals.iou, rivals.position))]
+    rivals = order[several][stable_order(-pairs.iou[order[several]])]
+    order[several] = rivals[stable_order(pairs.position[rivals])]
     return pairs[order]
 
 
 def _candidates(
-    truths: Floats, truth_group: Ints, boxes: Floats, group: Ints
+    truths: Floats, truth_group: Ints, boxes: Floats, group: Ints, at_least: float
 ) -> tuple[Ints, Ints, Ints]:
-    """A line of truths, and for each box the start and length of a run that holds all it touches.
+    """A line of truths, and for each box the start and length of a run that holds all its pairs.
 
     All of this is for speed. Boxes in a column are all near each other from left to right, so
     where the runs are long, each box may take a shorter one from top to bottom instead.
     """
-    in_line, start, count = _sweep(truths[:, 0::2], truth_group, boxes[:, 0::2], group)
+
+    def along(axis: int) -> tuple[Ints, Ints, Ints]:
+        low, high = boxes[:, axis], boxes[:, axis + 2]
+        inset = 0.99 * at_least * (high - low)  # a truth must cover this much of the side
+        return _sweep(truths[:, axis::2], truth_group, low + inset, high - inset, group)
+
+    in_line, start, count = along(0)
     if count.mean() > PAIRS_EACH:
-        down, start_down, count_down = _sweep(truths[:, 1::2], truth_group, boxes[:, 1::2], group)
+        down, start_down, count_down = along(1)
         start = np.where(count_down < count, len(in_line) + start_down, start)
         return np.concatenate([in_line, down]), start, np.minimum(count, count_down)
     return in_line, start, count
 
 
 def _sweep(
-    truths: Floats, truth_group: Ints, spans: Floats, group: Ints
+    truths: Floats, truth_group: Ints, left: Floats, right: Floats, group: Ints
 ) -> tuple[Ints, Ints, Ints]:
-    """`_candidates` along one axis, for `(M, 2)` and `(N, 2)` spans. Groups lie side by side."""
+    """The runs of `(M, 2)` spans that end after `left` and begin before `right`, in each group."""
     low, high = float(truths[:, 0].min()), float(truths[:, 1].max())
 
-    def on_line(x: Floats, group: Ints) -> Floats:
+    def on_line(x: Floats, group: Ints) -> Floats:  # the groups lie side by side
         return group + (np.clip(x, low, high) - low) / (2 * (high - low) + 1)
 
     begins = on_line(truths[:, 0], truth_group)
     in_line = np.argsort(begins)
     reach = np.maximum.accumulate(on_line(truths[:, 1], truth_group)[in_line])
-    start = np.searchsorted(reach, on_line(spans[:, 0], group), side="left")
-    stop = np.searchsorted(begins[in_line], on_line(spans[:, 1], group), side="right")
+    start = np.searchsorted(reach, on_line(left, group), side="left")
+    stop = np.searchsorted(begins[in_line], on_line(right, group), side="right")
     return in_line, start, np.maximum(stop - start, 0)

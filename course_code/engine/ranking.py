@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bools, Floats, Ints, run_starts
+from ..arrays import Bools, Floats, Ints, run_starts, stable_order
 from ..listing import Listing, listing_for
 from ..tables import Detections, Truths
 
@@ -45,7 +45,7 @@ class Ranking:
         self.truth_image: Ints = truth_image  # (M,)
 
         best_first = np.argsort(images, kind="stable")  # the last tie-break is sorted first
-        best_first = best_first[_stable_order(-detections.scores[best_first])]
+        best_first = best_first[stable_order(-detections.scores[best_first])]
         standing = np.argsort(classes[best_first], kind="stable")
         rows = best_first[standing]
         classes, images = classes[rows], images[rows]
@@ -131,10 +131,3 @@ def _among(detections: Detections, image_and_class: Ints) -> Bools:
     images, classes = image_and_class.astype(np.int64).T
     own = detections.images.astype(np.int64) << 32 | detections.labels.astype(np.int64)
     return np.isin(own, images << 32 | classes)
-
-
-def _stable_order(values: Floats) -> Ints:
-    """A stable argsort. For speed: NumPy's unstable sort is so fast that it pays to mend ties."""
-    order = np.argsort(values)
-    tie = np.cumsum(run_starts(values[order]), dtype=np.int64) * len(order)
-    return (np.sort(tie + order) - tie).astype(np.intp, copy=False)

@@ -104,7 +104,7 @@ def fixed(judged: Judged, kind: str | None) -> Tally:
     A detection that is the only word on its object becomes a hit, and other errors of the type go.
     """
     ranking, reported, objects = judged.ranking, judged.reported, judged.objects
-    classes, images, standing = reported.classes, reported.images, ranking.standing
+    starts, images, standing = ranking.class_starts, reported.images, ranking.standing
     hit, fix = reported.are("correct"), [kind] if kind else []
     liable = ~reported.are("ignored", *fix)
     wanted = ~objects.are("ignored", *(fix if kind == "missed" else []))
@@ -117,12 +117,11 @@ def fixed(judged: Judged, kind: str | None) -> Tally:
             joins, span = objects.classes[reported.partner[rescuers]], len(judged.detections)
             keys = joins.astype(np.int64) * span + standing[rescuers]
             order = np.argsort(keys)
-            at = (classes.astype(np.int64) * span + standing).searchsorted(keys[order])
-            classes = np.insert(classes, at, joins[order])
+            at = (reported.classes.astype(np.int64) * span + standing).searchsorted(keys[order])
+            starts = starts + joins[order].searchsorted(np.arange(len(starts)))
             images = np.insert(images, at, images[rescuers[order]])
             hit, liable = np.insert(hit, at, True), np.insert(liable, at, False)
     hits = np.flatnonzero(hit)
     return Tally(
-        classes, images, liable, np.zeros_like(hits), hits, hit[hits],
-        objects.classes[wanted], objects.images[wanted], (1, len(ranking.labels)),
-    )  # fmt: skip
+        starts, images, liable, [hits], [hit[hits]], objects.classes[wanted], objects.images[wanted]
+    )

@@ -1,6 +1,5 @@
 """Precision against recall, and the area under that curve."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -66,48 +65,66 @@ def walk(rows: Ints, scores: Floats, correct: Bools, objects: int) -> Curve:
 
 
 class Curves:
-    """The curves of a tally, for every threshold and class at once.
+    """The T * C curves of a tally, end to end, with K matches along them.
 
-    For speed, they are worked out only at the hits, since the envelope changes nowhere else.
+    For speed, they are worked out only at their E *peaks*: the matches that a false positive or
+    the end of the curve comes next after. Every other point is under the envelope.
     """
 
     def __init__(self, tally: Tally) -> None:
-        self.tally = tally
-        classes = tally.classes[tally.position]
-        curve = tally.level * tally.shape[1] + classes  # (K,) ascending
-        self._hits = np.flatnonzero(tally.hit)  # (H,)
-        self._curve, self._class = curve[self._hits], classes[self._hits].astype(np.intp)
-        self._position = tally.position[self._hits]
-        # For each hit, the first match of its curve and the first detection of its class.
-        self._first_match = curve.searchsorted(np.arange(math.prod(tally.shape)))[self._curve]
-        numbers = np.arange(tally.shape[1], dtype=tally.classes.dtype)
-        self._first_position = tally.classes.searchsorted(numbers)[self._class]
-        self._was_liable = tally.liable[tally.position]
+        self.tally, self._shape = tally, (len(tally.matched), len(tally.class_starts) - 1)
+        self._position, self._hit = (
+            np.concatenate(tally.matched),
+            np.concatenate(tally.hits),
+        )  # (K,)
+        self._spared = tally.liable[self._position]  # (K,) its match saves it from being false
+        lengths = [np.diff(matched.searchsorted(tally.class_starts)) for matched in tally.matched]
+        self._starts = _before(np.concatenate(lengths))  # (T * C + 1,) each curve's first match
+
+        false = _before(tally.liable)[1:][self._position] - _before(self._spared)[1:]
+        is_peak = np.ones(len(false), dtype=bool)
+        is_peak[:-1] = false[:-1] != false[1:]
+        is_peak[self._starts[self._starts > 0] - 1] = True
+        self._peaks = np.flatnonzero(is_peak)  # (E,)
+        self._peak_counts = np.diff(self._peaks.searchsorted(self._starts))  # (T * C,)
+        self._peak_positions = self._position[self._peaks]
 
     def average_precision(self, copies: Ints | None = None) -> Floats:
         """(T, C) COCO's AP; NaN without objects. Image i counts `copies[i]` times, if given."""
         tally, objects = self.tally, self.objects(copies)
-        weight = 1 if copies is None else copies[tally.images]  # (N,)
-        of_match = 1 if copies is None else copies[tally.images[tally.position]]  # (K,)
-        found = _total(tally.hit * of_match, self._first_match, self._hits)
-        wrong = _total(tally.liable * weight, self._first_position, self._position)
-        wrong -= _total(self._was_liable * of_match, self._first_match, self._hits)
-        precision = found / np.maximum(found + wrong, 1)
-        recall = found / np.maximum(objects, 1)[self._class]
-        ap = _area_under_envelope(self._curve, precision, recall, math.prod(tally.shape), 101)
-        return np.where(objects > 0, ap.reshape(tally.shape), np.nan)
+        hit: Bools | Ints = self._hit
+        spared: Bools | Ints = self._spared
+        liable: Bools | Ints = tally.liable
+        if copies is not None:
+            weight = copies.take(tally.images)  # (N,)
+            of_match = weight[self._position]
+            hit, spared, liable = hit * of_match, spared * of_match, liable * weight
+
+        def at_peaks(by_curve: Ints | Floats) -> Ints:
+            """Spread values of shape (T, C) or (C,) over each curve's peaks."""
+            return np.repeat(np.broadcast_to(by_curve, self._shape), self._peak_counts)
+
+        hits, spares, liables = _before(hit), _before(spared), _before(liable)
+        starts = self._starts[:-1].reshape(self._shape)
+        found = hits[1:][self._peaks] - at_peaks(hits[starts])  # (E,)
+        false = liables[1:][self._peak_positions] - spares[1:][self._peaks]
+        false -= at_peaks(liables[tally.class_starts[:-1]] - spares[starts])
+        precision = found / np.maximum(found + false, 1)
+        recall = found / at_peaks(np.maximum(objects, 1))
+        curves = np.repeat(np.arange(starts.size), self._peak_counts)
+        ap = _area_under_envelope(curves, precision, recall, starts.size, 101)
+        return np.where(objects > 0, ap.reshape(self._shape), np.nan)
 
     def recall(self, kept: Bools | None = None) -> Floats:
         """(T, C) The recall at which each curve ends, if only the `kept` positions are there."""
-        curves = self._curve if kept is None else self._curve[kept[self._position]]
-        found = np.bincount(curves, minlength=math.prod(self.tally.shape))
-        objects = self.objects()
-        return found.reshape(self.tally.shape) / np.where(objects > 0, objects, np.nan)
+        hit = self._hit if kept is None else self._hit & kept[self._position]
+        found, objects = np.diff(_before(hit)[self._starts]), self.objects()
+        return found.reshape(self._shape) / np.where(objects > 0, objects, np.nan)
 
     def objects(self, copies: Ints | None = None) -> Ints | Floats:
         """(C,) How many objects each class has."""
         weights = None if copies is None else copies[self.tally.object_images]
-        return np.bincount(self.tally.object_classes, weights, self.tally.shape[1])
+        return np.bincount(self.tally.object_classes, weights, self._shape[1])
 
 
 def mean_of_defined(values: Floats) -> float | None:
@@ -116,12 +133,11 @@ def mean_of_defined(values: Floats) -> float | None:
     return float(defined.mean()) if len(defined) else None
 
 
-def _total(counts: Bools | Ints, first: Ints, last: Ints) -> Ints:
-    """The sum of `counts` from each index in `first` up to and with the one in `last`."""
-    before = np.zeros(len(counts) + 1, dtype=np.int32)
-    before[1:] = counts
-    np.cumsum(before, out=before)
-    return before[1:][last] - before[first]
+def _before(counts: Bools | Ints) -> Ints:
+    """The sum of the counts before each index, and at the end the sum of all."""
+    total = np.zeros(len(counts) + 1, dtype=np.int32)
+    total[1:] = counts
+    return np.cumsum(total, out=total)
 
 
 def _area_under_envelope(
