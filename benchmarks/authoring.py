@@ -14,7 +14,7 @@ from site_tools import ROOT
 
 CHAPTERS = [
     "iou", "errors", "average-precision", "loose-boxes", "your-results", "set-matching",
-    "real-detr", "stride",
+    "real-detr", "stride", "pipeline", "threshold",
 ]  # fmt: skip
 EDITS = {  # what to find, and what to put in its place; new code redraws every figure below it
     "prose": ("\n## ", "\nOne more sentence.\n\n## "),

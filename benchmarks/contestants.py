@@ -43,12 +43,16 @@ def peer(tool: str, work: str, truth: str, results: str) -> Work:
     coco, cocoeval = map(importlib.import_module, modules)
 
     def run(truths: Any, detections: Any) -> list[float]:
-        evaluator = cocoeval.COCOeval(truths, truths.loadRes(detections), "bbox")
+        found = truths.loadRes(detections)
+        evaluator = cocoeval.COCOeval(truths, found, "bbox")
         evaluator.evaluate()
         evaluator.accumulate()
         evaluator.summarize()
         if work == "command":
-            print(evaluator.tide_errors())
+            views = ["tide_errors", "confusion_matrix", "calibration", "image_diagnostics"]
+            for view in [*views, "f_scores"]:
+                getattr(evaluator, view)()
+            truths.healthcheck(found)
         return [float(value) for value in evaluator.stats]
 
     if work != "arrays":

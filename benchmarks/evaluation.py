@@ -1,6 +1,9 @@
-"""Time evaluation beside its peers: `python -m benchmarks.evaluation [WORKLOAD ...]`.
+"""Time evaluation beside its peers: `python -m benchmarks.evaluation [WORKLOAD | FOLDER ...]`.
 
-Each figure is the best of three fresh processes. CPU time is on one thread; wall time lets the
+A folder holds a real pair of COCO files, `gt.json` and `dt.json`. The command is timed with
+`--json`, which makes every view, against hotcoco's AP and its six analyses.
+
+Each figure is the best of five fresh processes. CPU time is on one thread; wall time lets the
 Rust peers use every core. All contestants must give the same twelve numbers. Linux or macOS only.
 """
 
@@ -11,6 +14,7 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -35,7 +39,7 @@ class Run:
 def measure(tool: str, work: str, paths: list[str], environment: dict[str, str]) -> Run:
     """The command is timed as a whole process; the other work from inside, after the imports."""
     is_ours = (tool, work) == ("course_code", "command")
-    module = ["course_code"] if is_ours else ["benchmarks.contestants", tool, work]
+    module = ["course_code", "--json"] if is_ours else ["benchmarks.contestants", tool, work]
     start = time.perf_counter()
     with subprocess.Popen(
         [sys.executable, "-m", *module, *paths],
@@ -53,16 +57,18 @@ def measure(tool: str, work: str, paths: list[str], environment: dict[str, str])
 
 def main(names: list[str]) -> None:
     print(f"{'workload':<13}{'work':<9}{'tool':<23}{'CPU s':>8}{'× ours':>8}{'wall s':>8}{'MB':>7}")
-    for name in names:
-        with ProcessPoolExecutor(1) as pool:  # a child's peak memory starts at its parent's
-            paths = list(map(str, pool.submit(files, name).result()))
+    for given in names:
+        name, paths = Path(given).name[:12], [f"{given}/gt.json", f"{given}/dt.json"]
+        if given in WORKLOADS:
+            with ProcessPoolExecutor(1) as pool:  # a child's peak memory starts at its parent's
+                paths = list(map(str, pool.submit(files, given).result()))
         for work, peers in PEERS.items():
             runs: dict[str, Run] = {}
             for tool in ["course_code", *peers]:
                 slow = tool == "pycocotools"
-                if slow and name not in ("tiny", "standard"):
+                if slow and given in WORKLOADS.keys() - {"tiny", "standard"}:
                     continue
-                tries = [measure(tool, work, paths, ONE_THREAD) for _ in range(1 if slow else 3)]
+                tries = [measure(tool, work, paths, ONE_THREAD) for _ in range(1 if slow else 5)]
                 run = runs[tool] = min(tries, key=lambda run: run.cpu)
                 wall = run.wall if slow else min(measure(tool, work, paths, {}).wall for _ in tries)
                 ours = runs["course_code"]

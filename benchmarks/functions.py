@@ -6,6 +6,7 @@ Each figure is the best CPU time of three tries. A peer is timed where one does 
 import time
 import timeit
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -74,9 +75,34 @@ def data_set(images: int) -> Iterator[Case]:
     yield "find_box_faults", size, lambda: cc.find_box_faults(truths, found)
     yield "diagnose", size, lambda: cc.diagnose(truths, found)
     yield "report, as_dict", size, lambda: (cc.report(diagnosis), cc.as_dict(diagnosis))
+    judged = diagnosis.judged
+    yield "judge", size, lambda: cc.judge(truths, found)
+    yield "by_class", size, lambda: [result.curve for result in cc.by_class(diagnosis)]
+    yield "confusions", size, lambda: cc.confusions(judged).pairs
+    yield "operating_point", size, lambda: cc.operating_point(judged, 0.3)
+    yield "best_cut", size, lambda: cc.best_cut(judged)
+    yield "best_cuts", size, lambda: cc.best_cuts(judged)
+    yield "calibration", size, lambda: cc.calibration(judged)
+    yield "worst_images", size, lambda: cc.worst_images(judged, 0.3)
+    yield "suspects", size, lambda: cc.suspects(judged)
+    yield "find_changes", size, lambda: cc.find_changes(judged, cc.judge(truths, other))
     yield "compare", size, lambda: cc.compare(truths, found, other)
     yield "make_truths", f"{len(truths):,} objects", lambda: cc.make_truths(images, objects=5)
     yield "make_detections", f"{len(truths):,} objects", lambda: cc.make_detections(truths)
+
+
+def one_image(count: int) -> Iterator[Case]:
+    """Shapes that strain the search for overlaps. The pile is refused."""
+
+    def evaluate(steps: list[float]) -> object:
+        laid_out = np.arange(count)[:, None] * np.tile(steps, 2) + [0, 0, 10, 10]
+        found = cc.Detections(laid_out + 1, RNG.random(count))
+        with suppress(ValueError):
+            return cc.evaluate(cc.Truths(laid_out), found, cap=count)
+        return None
+
+    for shape, steps in {"row": [12.0, 0], "column": [0, 12.0], "pile": [1e-5, 0]}.items():
+        yield "evaluate", f"{count:,} in a {shape}", partial(evaluate, steps)
 
 
 def cases() -> Iterator[Case]:
@@ -84,6 +110,9 @@ def cases() -> Iterator[Case]:
     yield from (case for shape in ((3, 2), (100, 20), (2000, 1000)) for case in every_pair(*shape))
     yield from (case for count in (10, 20_000) for case in suppression(count))
     yield from (case for images in (2, 4000) for case in data_set(images))
+    yield from one_image(20_000)
+    ordered = np.add.outer(np.arange(1000), np.arange(1000))
+    yield "assign_greedily", "1,000 by 1,000, ordered", lambda: cc.assign_greedily(ordered)
     table = RNG.random((30, 30))
     yield "hungarian_steps", "30 by 30", lambda: cc.hungarian_steps(table)
     yield "load_run", "one photo", lambda: load_run("coffee")
@@ -98,7 +127,7 @@ def milliseconds(call: Call) -> float:
 
 if __name__ == "__main__":
     for name, size, ours, *peer in cases():
-        line = f"{name:<18}{size:<22}{milliseconds(ours):11.3f} ms"
+        line = f"{name:<18}{size:<24}{milliseconds(ours):11.3f} ms"
         match peer:
             case [str(tool), theirs] if callable(theirs):
                 line += f"{milliseconds(theirs):11.3f} ms  {tool}"

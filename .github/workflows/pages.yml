@@ -25,14 +25,14 @@ jobs:
           python-version: "3.11"
       - id: pages
         if: github.ref == 'refs/heads/main'
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: .ci/run
       - if: github.ref == 'refs/heads/main'
         run: make site
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}/
       - if: github.ref == 'refs/heads/main'
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -49,4 +49,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
