@@ -2,31 +2,30 @@
 
 import json
 import os
-import subprocess
-import sys
-import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .. import DOCS, LANGUAGES, ROOT
+from .. import DOCS, LANGUAGES
 from ..cache import remember
+from .copies import Program, programs_of
 from .page import Fault, Page
 from .parity import compare_editions
+from .process import Stopped, ask
 
-# Pages run side by side, so each gets one thread. Fixed hashes keep two builds byte for byte alike.
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
 _PAGE_SUFFIXES = {".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".ipynb", ".html", ".py"}
 
 
 @dataclass
 class Checked:
-    """The faults, and for each page what its pieces made (figures, cells), by offset."""
+    """The faults, and for each page what its pieces gave, by offset."""
 
     faults: list[Fault] = field(default_factory=list)
     made: dict[Page, dict[int, Any]] = field(default_factory=dict)
+    """Figures, cells and the reference's Markdown."""
+    programs: dict[Page, dict[int, list[Program]]] = field(default_factory=dict)
     evidence: dict[Page, dict[int, Any]] = field(default_factory=dict)
 
 
@@ -66,33 +65,35 @@ def check_pages(pages: list[Page]) -> Checked:
         groups[Path(page.path).name, *page.code].append(page)
     checked = Checked()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for group, reports in zip(groups.values(), pool.map(_run, groups.values()), strict=True):
-            for page, report in zip(group, reports, strict=True):
-                checked.faults += [Fault(*fields) for fields in report["faults"]]
-                checked.made[page] = _by_offset(report["made"])
-                checked.evidence[page] = _by_offset(report.get("evidence", {}))
+        for part in pool.map(_check_group, groups.values()):
+            checked.faults += part.faults
+            checked.made |= part.made
+            checked.programs |= part.programs
+            checked.evidence |= part.evidence
     checked.faults.sort()
+    return checked
+
+
+def _check_group(pages: list[Page]) -> Checked:
+    checked = Checked(made={page: {} for page in pages})
+    request = json.dumps([astuple(page) for page in pages])
+    try:
+        reports = remember(
+            [request], lambda: ask("run", request), lambda rs: not any(r["faults"] for r in rs)
+        )
+        for page, report in zip(pages, reports, strict=True):
+            checked.faults += [Fault(*fields) for fields in report["faults"]]
+            checked.made[page] = _by_offset(report["made"])
+            checked.evidence[page] = _by_offset(report.get("evidence", {}))
+        if not checked.faults:  # code that fails on its page would only fail again alone
+            checked.programs = {page: programs_of(page, checked.made[page]) for page in pages}
+    except Stopped as error:
+        checked.faults += [page.fault(0, str(error)) for page in pages]
+    for page, pieces in checked.programs.items():
+        for offset, programs in pieces.items():
+            checked.faults += [page.fault(offset, p.problem) for p in programs if p.problem]
     return checked
 
 
 def _by_offset(things: dict[str, Any]) -> dict[int, Any]:
     return {int(at): thing for at, thing in things.items()}
-
-
-def _run(pages: list[Page]) -> list[dict[str, Any]]:
-    request = json.dumps([astuple(page) for page in pages])
-
-    def in_a_fresh_process() -> list[dict[str, Any]]:
-        with tempfile.TemporaryDirectory() as folder:
-            answer = Path(folder, "reports.json")
-            process = subprocess.run(
-                [sys.executable, "-m", "site_tools.check.run", answer],
-                input=request, capture_output=True, encoding="utf-8", errors="replace",
-                cwd=ROOT, env=os.environ | _ENVIRONMENT,
-            )  # fmt: skip
-            if answer.exists():
-                return list(json.loads(answer.read_bytes()))
-        problem = f"the check stopped with status {process.returncode}: {process.stderr[-1500:]}"
-        return [{"faults": [astuple(page.fault(0, problem))], "made": {}} for page in pages]
-
-    return remember([request], in_a_fresh_process, lambda rs: not any(r["faults"] for r in rs))

@@ -4,47 +4,40 @@ Only the code cells go through it. The prose stays Markdown, so that MkDocs give
 math, links and figures as a chapter.
 """
 
-import json
 import tempfile
 from pathlib import Path
-
-from bs4 import BeautifulSoup
-from mkdocs_jupyter.nbconvert2 import nb2html
 
 from ..cache import remember
 from ..check.page import Page
 
 
-def cells_as_html(page: Page, outputs: dict[int, str]) -> dict[int, str]:
-    """Map each cell's offset to its highlighted code and its output, without Jupyter's styles."""
+def cells_as_html(page: Page, outputs: dict[int, str]) -> dict[int, dict[str, str]]:
+    """Map each cell's offset to its `output`, and to its code and output as `html`."""
     cells = [
         (piece.source, outputs[piece.start]) for piece in page.pieces if piece.start in outputs
     ]
     rendered = remember(["cells", *map(repr, cells)], lambda: _convert(cells))
-    return dict(zip(outputs, rendered, strict=True))
+    return {
+        offset: {"output": output, "html": html}
+        for (offset, output), html in zip(outputs.items(), rendered, strict=True)
+    }
 
 
 def _convert(cells: list[tuple[str, str]]) -> list[str]:
-    notebook = {
-        "nbformat": 4,
-        "nbformat_minor": 4,
-        "metadata": {},
-        "cells": [
-            {
-                "cell_type": "code",
-                "metadata": {},
-                "execution_count": count,
-                "source": source.rstrip(),
-                "outputs": [{"output_type": "stream", "name": "stdout", "text": text}]
-                if text
-                else [],
-            }
-            for count, (source, text) in enumerate(cells, 1)
-        ],
-    }
+    # These are slow to import, and most builds find the cells in the cache.
+    import nbformat
+    from bs4 import BeautifulSoup
+    from mkdocs_jupyter.nbconvert2 import nb2html
+
+    notebook = nbformat.v4.new_notebook()
+    for count, (source, text) in enumerate(cells, 1):
+        outputs = [nbformat.v4.new_output("stream", text=text)] if text else []
+        notebook.cells.append(
+            nbformat.v4.new_code_cell(source.rstrip(), execution_count=count, outputs=outputs)
+        )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "lab.ipynb")
-        path.write_text(json.dumps(notebook))
+        nbformat.write(notebook, path)
         document = BeautifulSoup(nb2html(str(path), allow_errors=False), "html.parser")
     found = []
     for editor in document.select(".jp-InputArea-editor"):

@@ -1,83 +1,81 @@
 """Write a page as a script and as a notebook."""
 
-import ast
-import json
 import re
 import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from ..check.page import Page, Piece, scan
+from ..cache import remember
+from ..check.copies import EXAMPLE, Program
+from ..check.page import Page, scan
 
 _IMPORT_PLOTS = "from course_code import plots\n"
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+Cell = tuple[str, str]
+"""A kind and its source. The kinds are `heading`, `prose`, `code` and `figure`."""
 
 
-def script(page: Page) -> str:
-    """The page's code under its headings."""
-    parts = []
-    for piece in scan(page.text):
-        if piece.kind == "heading":
-            parts.append(f"# {_without_attributes(piece['title'])}\n")
-        elif piece.kind == "block":
-            parts.append(_printing(piece).rstrip() + "\n")
-    return "\n".join(parts)
-
-
-def notebook(page: Page, frames: dict[int, Any]) -> str:
-    """Prose as Markdown cells; blocks and figures as code cells, with no stored output."""
-    cells: list[dict[str, Any]] = []
-    for kind, source in _cells(page, frames):
-        if source.strip():
-            cell = {"cell_type": kind, "metadata": {}, "source": source.strip("\n")}
-            cells.append(
-                cell | ({"execution_count": None, "outputs": []} if kind == "code" else {})
-            )
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    document = {"nbformat": 4, "nbformat_minor": 4, "metadata": {"kernelspec": kernel}}
-    return json.dumps(document | {"cells": cells}, ensure_ascii=False, indent=1)
-
-
-def _cells(page: Page, frames: dict[int, Any]) -> Iterator[tuple[str, str]]:
+def cells(page: Page, made: dict[int, Any], programs: dict[int, list[Program]]) -> Iterator[Cell]:
+    """The page in order. A heading is also part of the prose that it stands in."""
     header = re.match(r"(?s)---\n.*?\n---\n", page.text)
     prose, done, imports = "", header.end() if header else 0, _IMPORT_PLOTS
     for piece in scan(page.text, done):
         prose += page.text[done : piece.start]
         done = piece.match.end()
-        if piece.kind not in ("block", "figure"):
+        if piece.kind == "heading":
+            yield "heading", _without_attributes(without_tags(piece["title"]))
+        if piece.kind not in ("block", "figure", "reference"):
             prose += piece.text if piece.kind == "fence" else without_tags(piece.text)
             continue
-        yield "markdown", _for_jupyter(prose)
+        yield "prose", prose
         prose = ""
         if piece.kind == "block":
-            yield "code", _printing(piece)
+            yield "code", programs[piece.start][0].body
+        elif piece.kind == "reference":
+            yield from _docstrings(made[piece.start], programs.get(piece.start, []))
         else:
-            several = len(frames[piece.start]) > 1
-            yield "code", imports + (f"display(*{piece.tag})" if several else piece.tag)
+            several = len(made[piece.start]) > 1
+            yield "figure", imports + (f"display(*{piece.tag})" if several else piece.tag)
             imports = ""
-    yield "markdown", _for_jupyter(prose + page.text[done:])
+    yield "prose", prose + page.text[done:]
+
+
+def _docstrings(markdown: str, programs: list[Program]) -> Iterator[Cell]:
+    for prose, program in zip(EXAMPLE.split(markdown), [*programs, None], strict=True):
+        yield "prose", prose
+        if program:
+            yield from (("heading", name) for name in re.findall(r"(?m)^### (\S+)", prose)[-1:])
+            yield "code", f"{program.setup}\n\n{program.body}"
+
+
+def script(contents: list[Cell]) -> str:
+    """The code under its headings."""
+    parts = {"heading": "# {}\n", "code": "{}\n"}
+    return "\n".join(parts[kind].format(source) for kind, source in contents if kind in parts)
+
+
+def notebook(contents: list[Cell]) -> str:
+    """Prose as Markdown cells; blocks and figures as code cells, with no stored output."""
+
+    def write() -> str:
+        import nbformat  # slow to import, and most builds find the notebook in the cache
+
+        document = nbformat.v4.new_notebook(metadata={"kernelspec": _KERNEL})
+        for kind, source in contents:
+            name = f"cell-{len(document.cells)}"  # a random id would differ from build to build
+            if kind == "prose" and source.strip():
+                prose = _for_jupyter(source).strip("\n")
+                document.cells.append(nbformat.v4.new_markdown_cell(prose, id=name))
+            elif kind in ("code", "figure"):
+                document.cells.append(nbformat.v4.new_code_cell(source.strip("\n"), id=name))
+        return str(nbformat.writes(document))
+
+    return remember(["notebook", *map(repr, contents)], write)
 
 
 def without_tags(text: str) -> str:
     return re.sub(r"(?s)\s*<!--.*?-->", "", text)
-
-
-def _printing(block: Piece) -> str:
-    """A block's code. Where a prompt would show a value, the file prints it."""
-    if not block.prompts:
-        return block.source
-    lines = []
-    for prompt in block.prompts:
-        statement = ast.parse(prompt.source).body[0]
-        if (
-            prompt.want
-            and isinstance(statement, ast.Expr)
-            and not prompt.source.startswith("print(")
-        ):
-            value = ast.get_source_segment(prompt.source, statement)
-            lines.append(f"print({value})\n")
-        else:
-            lines.append(prompt.source)
-    return "".join(lines)
 
 
 def _for_jupyter(prose: str) -> str:

@@ -4,7 +4,6 @@ import html
 import json
 import re
 import shutil
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +13,11 @@ from ..check.figures import caption
 from ..check.page import Piece, scan
 from ..formulas.mathml import render
 from . import downloads
-from .runtime import PACKAGES, browser_python, build_wheel
+from .code import Blocks
+from .markup import inert
+from .runtime import browser_python, build_wheel
 
 _CHINESE = r"\u3000-\u303f\u4e00-\u9fff\uff00-\uffef“”"
-_NOT_IN_BROWSER = {"plots", "labs"}  # the parts of course_code that need Matplotlib or autograd
 
 
 def stage(checked: Checked, folder: Path) -> None:
@@ -33,13 +33,16 @@ def stage(checked: Checked, folder: Path) -> None:
         beside = target.parent if target.stem == "index" else target.with_suffix("")
         beside.mkdir(parents=True, exist_ok=True)
         files, settings = {}, {"wheel": wheel.name}
-        if page.code and target.stem != "index":
+        programs = checked.programs[page]
+        if programs and target.stem != "index":
             settings["download"] = target.stem
-            files[f"{target.stem}.ipynb"] = downloads.notebook(page, made)
-            files[f"{target.stem}.py"] = downloads.script(page)
-        if any(piece.kind == "reference" for piece in page.pieces):
-            settings["search"] = "{boost: 0.1}"  # the chapter on a topic comes before its functions
-        writer = _Writer(made, files, "lab" if page.is_lab else "" if runtime else "build")
+            contents = [
+                (kind, source.replace("{wheel}", wheel.name))
+                for kind, source in downloads.cells(page, made, programs)
+            ]
+            files[f"{target.stem}.ipynb"] = downloads.notebook(contents)
+            files[f"{target.stem}.py"] = downloads.script(contents)
+        writer = _Writer(made, files, Blocks(page, programs, has_python=runtime is not None))
         text = _typeset(writer.rewrite(page.text))
         # A page may name the wheel as {wheel}, and link to it as (wheel).
         up = "../" * len(target.relative_to(folder).parts[not page.is_chinese :][:-1])
@@ -56,9 +59,8 @@ def stage(checked: Checked, folder: Path) -> None:
 class _Writer:
     """Replaces each piece of a page by what the reader sees, adding figures to `files`."""
 
-    def __init__(self, made: dict[int, Any], files: dict[str, str], no_run: str) -> None:
-        self.made, self.files = made, files
-        self.no_run = no_run  # why blocks have no Run button, if so
+    def __init__(self, made: dict[int, Any], files: dict[str, str], blocks: Blocks) -> None:
+        self.made, self.files, self.blocks = made, files, blocks
 
     def rewrite(self, text: str) -> str:
         parts, done = [], 0
@@ -73,33 +75,16 @@ class _Writer:
                 return piece.text
             case "math" if piece["display"]:
                 mathml = render(piece["display"], display=True)
-                return _inert(f'<span class="formula" tabindex="0">{mathml}</span>')
+                return inert(f'<span class="formula" tabindex="0">{mathml}</span>')
             case "math":
-                return _inert(f'<span class="math">{render(piece["inline"])}</span>')
+                return inert(f'<span class="math">{render(piece["inline"])}</span>')
             case "figure":
-                return _inert(self._figure(piece))
+                return inert(self._figure(piece))
             case "block":
-                return self._block(piece, self.made.get(piece.start))
+                return self.blocks.block(piece, self.made.get(piece.start))
             case "reference":
-                return re.sub(
-                    r"(?s)```pycon.*?```",
-                    lambda fence: self._block(scan(fence[0])[0], None),
-                    self.made[piece.start],
-                )
+                return self.blocks.examples(piece, self.made[piece.start])
         return downloads.without_tags(piece.text)
-
-    def _block(self, piece: Piece, cell: str | None) -> str:
-        if not _runs_in_browser(piece.source):  # later blocks depend on this one
-            self.no_run = self.no_run or "library"
-        code = _inert(html.escape(piece.source.rstrip()))
-        attributes = f'data-copy="{code}" data-search-exclude=""'
-        attributes += f' data-no-run="{self.no_run}"' if self.no_run else f' data-code="{code}"'
-        if cell:
-            return f'<div class="highlight cell" {attributes}>{cell}</div>'
-        classes = (".pycon" if piece.prompts else ".python") + " .runnable" * (not self.no_run)
-        fence = piece["indent"] + piece["ticks"]
-        body = re.sub(r"(?m)^ *<BLANKLINE>$", "", piece["body"])  # doctest's mark for an empty line
-        return f"{fence} {{ {classes} {attributes} }}\n{body}{fence}"
 
     def _figure(self, piece: Piece) -> str:
         """An image. Of several frames it shows the last, until the stepper takes over."""
@@ -127,18 +112,3 @@ def _typeset(text: str) -> str:
     text = re.sub(rf"(?<=[{_CHINESE}])\n *(?=[{_CHINESE}])", "", text)
     text = re.sub(r"(?<=[，。：；？、])\n *(?=[\w<[]|\*\*)(?!\d\. )", "", text)
     return re.sub(r"</math></span>([,.:;?)，。：；？、）]+)", r"</math>\1</span>", text)
-
-
-def _inert(markup: str) -> str:
-    """Write as entities the characters that Markdown would act on."""
-    return re.sub(r"[\\`*_\[\]{}|~^\n]", lambda match: f"&#{ord(match[0])};", markup)
-
-
-def _runs_in_browser(source: str) -> bool:
-    for line in re.findall(r"(?m)^\s*(?:from|import) .*", source):
-        _, package, *names = re.findall(r"\w+", line)
-        if package not in {"course_code", *PACKAGES, *sys.stdlib_module_names}:
-            return False
-        if package == "course_code" and _NOT_IN_BROWSER & set(names):
-            return False
-    return True
