@@ -40,7 +40,7 @@ theme:
   font: false
   favicon: assets/logo.svg
   logo: assets/logo.svg
-  features: [content.code.copy, navigation.footer, navigation.sections, search.highlight]
+  features: [content.code.copy, navigation.footer, navigation.sections]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -63,28 +63,17 @@ extra:
     script: Script
     download: Take this page with you
     install: How to install
-    run: Run
-    stop: Stop
-    reset: Reset
-    editor: Python code
-    loading: Loading Python…
-    running: Running…
-    stopped: Stopped.
-    silent: Done, with nothing to print.
-    earlier: "An earlier block failed:"
-    step: Step
-    previous: Previous step
-    next: Next step
+    missing: Page not found
+    missing_advice: Nothing is at this address. Search the book, or start again.
+    home: Go to the home page
     search: Search
 
-extra_css: [assets/book.css]
+extra_css: [assets/book.css, assets/search.css]
 extra_javascript:
   - {path: assets/book.js, type: module}
+  - {path: assets/search.js, type: module}
 
-plugins:
-  search:
-    lang: en
-    separator: '[\s\u200b\-,:!=\[\]()"`/?;，。：；！？、（）“”《》]+|\.(?!\d)'
+plugins: []  # the hook writes the search index
 
 markdown_extensions:
   admonition: {}

@@ -1,10 +1,9 @@
-# The Chinese edition. The hook builds it from the checked pages; do not run it by itself.
+# The Chinese edition. The hook builds it from the checked pages, and refuses to build it alone.
 INHERIT: mkdocs.yml
 site_name: 检测器错在哪里
 site_description: 读懂视觉模型的结果：从交并比、AP，到诊断你自己的检测器。
-site_url: !ENV CHINESE_URL
-docs_dir: !ENV CHINESE_DOCS
-hooks: []
+site_url: !ENV [CHINESE_URL, ""]
+docs_dir: !ENV [CHINESE_DOCS, docs/zh]
 
 nav:
   - 首页: index.md
@@ -55,20 +54,7 @@ extra:
     script: 脚本
     download: 下载本页
     install: 如何安装
-    run: 运行
-    stop: 停止
-    reset: 还原
-    editor: Python 代码
-    loading: 正在加载 Python……
-    running: 正在运行……
-    stopped: 已停止。
-    silent: 运行完毕，没有输出。
-    earlier: 前面的代码块出错了：
-    step: 步骤
-    previous: 上一步
-    next: 下一步
+    missing: 找不到这个页面
+    missing_advice: 这个地址下没有内容。可以搜索全书，也可以从头读起。
+    home: 回到首页
     search: 搜索
-
-plugins:
-  search:
-    jieba_dict_user: docs/zh/search-words.txt

@@ -1,0 +1,73 @@
+// Finds sections for a query. Pagefind scores each word, and a section need not have them all.
+// site_tools/publish/search.py writes the index, and the rules that cut text into words.
+const CANDIDATES = 20;
+const PREVIEW = 170; // columns; only a first sentence may be longer, so that no formula is cut
+
+/** Load the index in the folder `base`, and return the function that searches it. */
+export async function openIndex(base, attempt) {
+  const [pagefind, { rewrites, word, sections }] = await Promise.all([
+    import(`${base}pagefind.js?${attempt}`), // a browser never asks twice for a module that failed
+    fetch(`${base}sections.json`).then((response) => response.json()),
+  ]);
+  await pagefind.options({ basePath: base, ranking: { pageLength: 0.4, termSimilarity: 3 } });
+  await pagefind.init();
+
+  function words(text) {
+    const plain = rewrites.reduce((so, [from, to]) => so.replace(new RegExp(from, "g"), to), text.normalize("NFKC").toLowerCase());
+    return [...new Set([...plain.matchAll(new RegExp(word, "g"))].map((match) => match[1]))];
+  }
+  const vocabulary = words(sections.flatMap((each) => [each.title, ...each.names, ...each.paragraphs]).join(" "));
+
+  return async (query) => {
+    // For a word that it lacks, Pagefind would offer any word that begins it: "ap" for "apple".
+    const terms = words(query).filter((term) => vocabulary.some((known) => known.startsWith(stem(term)))).slice(0, 24);
+    const hits = new Map();
+    for (const { results } of await Promise.all(terms.map((term) => pagefind.search(term)))) {
+      for (const { id, score, data } of results) {
+        const { sum = 0, count = 0 } = hits.get(id) ?? {};
+        hits.set(id, { data, sum: sum + score, count: count + 1 });
+      }
+    }
+    const best = ranked([...hits.values()].map(({ data, sum, count }) => ({ data, score: sum * Math.sqrt(count) })));
+    const found = await Promise.all(best.slice(0, CANDIDATES).map(async ({ data, score }) => {
+      const section = sections[(await data()).url.match(/(\d+)\.html$/)[1]];
+      // The chapter on a topic comes before its functions, unless one is asked for by name.
+      const named = [section.title, ...section.names].some((name) => `${words(name)}` === `${words(query)}`);
+      return { ...section, score: score * (named ? 2 : 1) * (section.url.startsWith("reference/") ? 0.45 : 1) };
+    }));
+    const pattern = new RegExp(terms.map(highlight).join("|"), "gi");
+    return varied(found).map((section) => ({ ...section, pattern, preview: preview(section.paragraphs, pattern) }));
+  };
+}
+
+const ranked = (hits) => hits.sort((a, b) => b.score - a.score);
+
+/** Enough of a word to stand for its other forms. */
+const stem = (term) => (/^[a-z]{5,}$/.test(term) ? term.slice(0, Math.max(4, term.length - 4)) : term.replace(/(?<=..)s$/, ""));
+
+/** Each further section of a page counts for less, so that one page does not fill the list. */
+function varied(found) {
+  const seen = {};
+  return ranked(ranked(found).map((hit) => ({ ...hit, score: hit.score / (seen[hit.page] = (seen[hit.page] ?? 0) + 1) })));
+}
+
+/** The pattern that finds a term in the text as readers see it. */
+function highlight(term) {
+  if (!/^[a-z0-9]/.test(term)) return term;
+  const [, sign, rest] = term.match(/^(minus(?=.)|plus(?=.))?(.*)/);
+  return `${{ minus: "[-−]", plus: "\\+" }[sign] ?? "\\b"}${stem(rest).replace(/(?<=\d)p(?=\d)/g, "\\.")}[a-z0-9]*`;
+}
+
+/** Whole sentences, from the one that has the most of the query. */
+function preview(paragraphs, pattern) {
+  const starts = paragraphs.flatMap((paragraph) =>
+    paragraph.split(/(?<=[.?] (?=[A-Z])|[。？])/).map((sentence, at, all) => ({
+      score: new Set(sentence.toLowerCase().match(pattern)).size,
+      sentences: all.slice(at),
+    })));
+  const [first = "", ...more] = ranked(starts)[0]?.sentences ?? [];
+  const width = (text) => text.replace(/[\u3000-\u9fff]/g, "  ").length;
+  let text = first;
+  while (more.length && width(text + more[0]) <= PREVIEW) text += more.shift();
+  return text;
+}
