@@ -11,6 +11,7 @@ from typing import Any
 from .. import DOCS, LANGUAGES
 from ..cache import remember
 from .copies import Program, programs_of
+from .labels import label_faults
 from .page import Fault, Page
 from .parity import compare_editions
 from .process import Stopped, ask
@@ -41,7 +42,7 @@ def check_book() -> Checked:
     ]
     if not any(found):
         return Checked([Fault(DOCS.as_posix(), 1, "there are no pages to check")])
-    pages, faults = [], []
+    pages, faults = [], label_faults()
     for name in sorted(found[0].keys() | found[1].keys()):
         editions = [Page.read(paths[name]) for paths in found if name in paths]
         if name.suffix != ".md":

@@ -18,7 +18,7 @@ from .sections import Section, sections
 
 # The rules for words go into the index, so that queries are cut by the same ones.
 _REWRITES = [
-    ("为什么|是什么|什么是|什么|意思|怎么办|怎么样|怎么|怎样|如何|多少|[的了吗呢]", " "),
+    ("为什么|是什么|什么是|什么|意思|(?:怎么|怎样|如何)(?:计?算|办|样)?|多少|[的了吗呢]", " "),
     ("--", " "),
     (r"(?<![a-z0-9)])[-−](?=[a-z0-9])", " minus"),  # signs are searched for: −1, +1, −p
     (r"(?<![a-z0-9)])\+(?=[0-9])", " plus"),
@@ -64,7 +64,12 @@ def _document(section: Section) -> str:
         (1, " ".join(section.paragraphs)),
     ]
     body = "".join(
-        f'<p data-pagefind-weight="{weight}">{" ".join(words(text))} </p>'
+        f'<p data-pagefind-weight="{weight}">{_in_ascii(" ".join(words(text)))} </p>'
         for weight, text in weighted
     )
     return f'<html lang="en"><body>{body}</body></html>'
+
+
+def _in_ascii(text: str) -> str:
+    """Pagefind would divide a pair of Chinese characters again."""
+    return re.sub(r"[^ -~]", lambda character: f"u{ord(character[0])}", text)

@@ -11,6 +11,8 @@ _GLOSSARY = "glossary/"
 _HEADING = re.compile(r'(?s)<h[1-3] id="([^"]*)"[^>]*>(.*?)</h[1-3]>')
 _UNREAD = re.compile(r'(?s)<pre\b.*?</pre>|<a class="headerlink".*?</a>|<summary>.*?</summary>')
 _RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_LOOSE = " =≈<>≤≥+−,.;"  # what binds less tightly than a fraction's stroke
+_ACCENTS = {"˜": "\u0303", "ˆ": "\u0302", "^": "\u0302", "¯": "\u0304", "‾": "\u0304"}
 _LOWERED = str.maketrans("0123456789−", "₀₁₂₃₄₅₆₇₈₉₋")
 
 
@@ -33,7 +35,8 @@ def sections(pages: dict[str, str]) -> list[Section]:
         if section := found.get(urljoin(f"/{_GLOSSARY}", link)[1:]):
             names = re.split("<br ?/?>", term)
             others = [name for _, name in re.findall(r"<(em|code)>(.*?)</\1>", meaning)]
-            section.names += map(_plain, names + others)
+            for name in map(_plain, names + others):  # "average precision (AP)" is two names
+                section.names += filter(None, re.split(r" ?[()（）]", name))
             section.paragraphs.append(f"{_plain(names[0])}: {_plain(meaning)}")
     return list(found.values())
 
@@ -56,7 +59,9 @@ def _plain(markup: str) -> str:
 
 def linear(mathml: str) -> str:
     """A formula on one line, with the brackets that it then needs: 32², (w−d)/(w+d)."""
-    return _line(ElementTree.fromstring(mathml))
+    # XML knows few of HTML's entities.
+    xml = re.sub(r"&\w+;", lambda entity: html.escape(html.unescape(entity[0])), mathml)
+    return " ".join(_line(ElementTree.fromstring(xml)).split())
 
 
 def _line(node: ElementTree.Element) -> str:
@@ -64,6 +69,8 @@ def _line(node: ElementTree.Element) -> str:
     match node.tag.rpartition("}")[2], parts:
         case "mfrac", [above, below]:
             return f"{_grouped(above)}/{_grouped(below)}"
+        case "mover", [base, mark] if not mark.isalnum():
+            return base + _ACCENTS.get(mark, mark)
         case "msup" | "mover", [base, power]:
             return base + _script(power, "^", _RAISED)
         case "msub" | "munder", [base, index]:
@@ -77,9 +84,11 @@ def _line(node: ElementTree.Element) -> str:
         case "mtable", _:
             return "; ".join(parts)
         case "mtr", _:
-            return ", ".join(parts)
+            return " ".join(parts)
         case "mspace", _:
             return " "
+        case "mi" | "mo", [] if re.fullmatch(r"[a-z]{2,}", node.text or ""):
+            return f"{node.text} "  # log p
     return re.sub("[\u2061-\u2064]", " ", node.text or "") + _joined(node, parts)
 
 
@@ -88,7 +97,8 @@ def _joined(row: ElementTree.Element, parts: list[str]) -> str:
     text = ""
     for at, part in enumerate(parts):
         before, after = "".join(parts[:at])[-1:], "".join(parts[at + 1 :])[:1]
-        if row[at].tag.endswith("mfrac") and re.search(r"[^\s=≈<>≤≥+−,.;]", before + after):
+        is_clear = before in f"({_LOOSE}" and after in f"){_LOOSE}"
+        if row[at].tag.endswith("mfrac") and not is_clear:
             part = f"({part})"
         text += part + " " * bool(re.search(r"[_^]\w+$", part) and after.isalnum())
     return text

@@ -44,7 +44,7 @@ def test_two_builds_give_the_same_bytes(built, first_build):
         ("course_code/scale.py", '"size") / ', '"size") * ', "docs/zh/labs/lab.md:5: "),
         ("docs/zh/labs/lab.md", "16, 8", "8, 4", "docs/zh/labs/lab.md:3: the page has"),
         ("docs/quoted.toml", "year = 2020", "year = 2021", "docs/en/index.md:8: the page says 2020"),
-        ("docs/zh/labels/iou.toml", '"union {}"', '"other {}"', "docs/zh/index.md:10: the figure says"),
+        ("course_code/messages/figures/overlap.toml", "并集 {area:g}", "并集 6", "course_code/messages/figures/overlap.toml:2: "),
         ("docs/en/index.md", "IoU is", "[IoU](absent.md) is", "absent.md"),
         ("docs/zh/index.md", "IoU is", "[IoU](labs/lab.md#absent) is", "#absent"),
     ],

@@ -1,7 +1,9 @@
 // Keeps each block's copy text in step with the reader's edits.
 // As published, `data-copy` holds the earlier statements that the block needs, in its first
 // `data-setup` lines, and then the block, made to print what the page shows.
-const EARLIER = { en: "# From earlier on the page", zh: "# 本页前面的代码" };
+import { inLanguage } from "./page.js";
+
+const EARLIER = inLanguage({ en: "# From earlier on the page", zh: "# 本页前面的代码" });
 const TOKEN = /#.*|("""|''')[^]*?\1|(["'])(?:\\[^]|(?!\2).)*\2|[=!<>]=|\\\n|\w+|[^]/g;
 const KEYWORD = /^(@|(assert|class|def|del|elif|else|except|finally|for|from|if|import|pass|print|raise|try|while|with)\b)/;
 const published = new WeakMap();
@@ -26,7 +28,7 @@ function program(block, above) {
   const [known, defined] = [names(wrapper.dataset.code), names(earlier)];
   const needsMore = above.some(isEdited) || [...names(code)].some((name) => defined.has(name) && !known.has(name));
   const setup = needsMore
-    ? [EARLIER[document.documentElement.lang], "import io, sys", "shown, sys.stdout = sys.stdout, io.StringIO()",
+    ? [EARLIER, "import io, sys", "shown, sys.stdout = sys.stdout, io.StringIO()",
        ...statements(earlier).map(ended), "sys.stdout = shown", ""]
     : published.get(wrapper).split("\n").slice(0, wrapper.dataset.setup ?? 0);
   return [...setup, ...printing(statements(code))].join("\n");

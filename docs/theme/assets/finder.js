@@ -22,7 +22,7 @@ export async function openIndex(base, attempt) {
     // For a word that it lacks, Pagefind would offer any word that begins it: "ap" for "apple".
     const terms = words(query).filter((term) => vocabulary.some((known) => known.startsWith(stem(term)))).slice(0, 24);
     const hits = new Map();
-    for (const { results } of await Promise.all(terms.map((term) => pagefind.search(term)))) {
+    for (const { results } of await Promise.all(terms.map((term) => pagefind.search(inAscii(term))))) {
       for (const { id, score, data } of results) {
         const { sum = 0, count = 0 } = hits.get(id) ?? {};
         hits.set(id, { data, sum: sum + score, count: count + 1 });
@@ -35,11 +35,13 @@ export async function openIndex(base, attempt) {
       const named = [section.title, ...section.names].some((name) => `${words(name)}` === `${words(query)}`);
       return { ...section, score: score * (named ? 2 : 1) * (section.url.startsWith("reference/") ? 0.45 : 1) };
     }));
-    const pattern = new RegExp(terms.map(highlight).join("|"), "gi");
-    return varied(found).map((section) => ({ ...section, pattern, preview: preview(section.paragraphs, pattern) }));
+    const patterns = terms.map(highlight);
+    const pattern = new RegExp(`((?:${patterns.join("|")})+)`, "i");
+    return varied(found).map((section) => ({ ...section, pattern, preview: preview(section.paragraphs, patterns.map((each) => new RegExp(each, "i"))) }));
   };
 }
 
+const inAscii = (term) => term.replace(/[^ -~]/g, (character) => `u${character.charCodeAt()}`);
 const ranked = (hits) => hits.sort((a, b) => b.score - a.score);
 
 /** Enough of a word to stand for its other forms. */
@@ -53,16 +55,16 @@ function varied(found) {
 
 /** The pattern that finds a term in the text as readers see it. */
 function highlight(term) {
-  if (!/^[a-z0-9]/.test(term)) return term;
+  if (!/^[a-z0-9]/.test(term)) return term[1] ? `${term[0]}(?=${term[1]})|(?<=${term[0]})${term[1]}` : term; // pairs overlap
   const [, sign, rest] = term.match(/^(minus(?=.)|plus(?=.))?(.*)/);
   return `${{ minus: "[-−]", plus: "\\+" }[sign] ?? "\\b"}${stem(rest).replace(/(?<=\d)p(?=\d)/g, "\\.")}[a-z0-9]*`;
 }
 
 /** Whole sentences, from the one that has the most of the query. */
-function preview(paragraphs, pattern) {
+function preview(paragraphs, patterns) {
   const starts = paragraphs.flatMap((paragraph) =>
     paragraph.split(/(?<=[.?] (?=[A-Z])|[。？])/).map((sentence, at, all) => ({
-      score: new Set(sentence.toLowerCase().match(pattern)).size,
+      score: patterns.filter((pattern) => pattern.test(sentence)).length,
       sentences: all.slice(at),
     })));
   const [first = "", ...more] = ranked(starts)[0]?.sentences ?? [];

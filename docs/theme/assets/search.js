@@ -1,18 +1,19 @@
 // The search dialog. The index, and the code that reads it, are fetched when it first opens.
 import { element } from "./element.js";
+import { inLanguage } from "./page.js";
 
-const WORDS = {
+const WORDS = inLanguage({
   en: {
     search: "Search", close: "Close", loading: "Searching…", none: "Nothing found. Try another word.",
     failed: "The search index could not be loaded. Check your connection, then press Enter.",
-    found: (count) => (count === 1 ? "1 section" : `${count} sections`),
+    found: (count) => `Sections shown: ${count}`,
   },
   zh: {
     search: "搜索", close: "关闭", loading: "正在搜索……", none: "没有找到，换个词试试。",
     failed: "搜索索引没能加载。请检查网络，再按回车重试。",
-    found: (count) => `找到 ${count} 节`,
+    found: (count) => `显示 ${count} 个小节`,
   },
-}[document.documentElement.lang];
+});
 const ROOT = new URL("..", import.meta.url); // of this edition
 const SHOWN = 10;
 
@@ -73,7 +74,7 @@ function result({ url, page, title, preview, pattern }) {
 }
 
 function marked(text, pattern) {
-  return text.split(new RegExp(`(${pattern.source})`, "i")).map((part, at) => (at % 2 ? element("mark", {}, part) : part));
+  return text.split(pattern).map((part, at) => (at % 2 ? element("mark", {}, part) : part));
 }
 
 // `input` also comes when a word is picked from an input method, with no key pressed.
