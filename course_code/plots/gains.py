@@ -28,7 +28,6 @@ from .style import (
 
 __all__ = ["difference_spreads", "gain_square", "stacked_gains"]
 
-_KEYS_A_ROW = 4
 _THINNEST = 0.002  # a smaller gain is lost in the line between two others
 
 
@@ -59,11 +58,12 @@ def stacked_gains(truths: Truths, runs: Mapping[str, Detections], thresholds: Ar
     axes[-1].set_xlabel(label("gains.stacked"))
     keys = [Patch(fc=(GREEN, 0.18), lw=0), *(Patch(fc=_paints(kind)[0], lw=0) for kind in kinds)]
     names = ["AP", *map(term, kinds)]
+    columns = 4 if len(keys) <= 4 else 3
     # A legend fills its columns first. Deal the keys out so that its rows read as the bars do.
-    order = sorted(range(len(keys)), key=lambda k: k % _KEYS_A_ROW)
+    order = sorted(range(len(keys)), key=lambda k: k % columns)
     figure.legend(
         [keys[k] for k in order], [names[k] for k in order], loc="outside lower center",
-        ncols=_KEYS_A_ROW, fontsize=10, handlelength=1, handletextpad=0.4, columnspacing=0.9,
+        ncols=columns, fontsize=10, handlelength=1, handletextpad=0.4, columnspacing=0.9,
     )  # fmt: skip
     return figure
 

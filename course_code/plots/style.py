@@ -115,9 +115,10 @@ def draw_box(
     x1, y1, x2, y2 = np.asarray(box, dtype=float)
     colour, line = ROLES[role]
     inside = (colour, fill) if fill else "none"
-    if halo:
-        ax.add_patch(Rectangle((x1, y1), x2 - x1, y2 - y1, fc="none", ec=PAPER, lw=3.4))
-    ax.add_patch(Rectangle((x1, y1), x2 - x1, y2 - y1, fc=inside, ec=colour, ls=line, lw=1.8))
+    shape = (x1, y1), x2 - x1, y2 - y1
+    if halo:  # under every outline, so that it hides none
+        ax.add_patch(Rectangle(*shape, fc="none", ec=PAPER, lw=3.4, zorder=0.9))
+    ax.add_patch(Rectangle(*shape, fc=inside, ec=colour, ls=line, lw=1.8))
     if label and where == "above":
         write(ax, label, (x1, y1), (0, 3), colour, va="bottom")
     elif label:
