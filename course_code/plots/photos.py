@@ -42,7 +42,7 @@ def every_slot(photo: str) -> Drawing:
     figure, (ax,) = canvas(3.25)
     _show(ax, run)
     for box in found.boxes:
-        _rectangle(ax, box, fc="none", ec=INK, lw=0.5, alpha=0.55)
+        _rectangle(ax, box, fc="none", ec=INK, lw=0.5, alpha=0.55, zorder=0.7)
     for slot in run.active:
         claim = joined(found.labels[slot], f"{found.scores[slot]:.3f}")
         _mark(ax, found.boxes[slot], "detection", claim)
@@ -131,7 +131,7 @@ def _show(ax: Axes, run: Run, width: int = 480, veil: float = 0.35, margin: floa
     with Image.open(DATA / f"{run.photo}.jpg") as photo:
         photo.thumbnail((min(width, round(x2 - x1)), photo.height), Image.Resampling.LANCZOS)
         ax.imshow(np.asarray(photo), extent=(x1, x2, y2, y1), interpolation="none")
-    _rectangle(ax, frame, fc=PAPER, ec="none", alpha=veil)
+    _rectangle(ax, frame, fc=PAPER, ec="none", alpha=veil, zorder=0.5)
     as_image(ax, frame + margin * (y2 - y1) * np.array([-1, -1, 1, 1]))
 
 
