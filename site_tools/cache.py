@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from . import DOCS, ROOT
+from . import DOCS, LANGUAGES, ROOT
 
 CACHE = ROOT / ".cache"
 _T = TypeVar("_T")
@@ -44,7 +44,7 @@ def forget_stale() -> None:
 def _folder() -> Path:
     """Named after all that a page can reach: both packages, data files and library versions."""
     files = [*(ROOT / "course_code").rglob("*"), *(ROOT / "site_tools").rglob("*")]
-    files += DOCS.rglob("*.toml")
+    files += filter(_is_data, DOCS.rglob("*"))
     contents = [
         (path.relative_to(ROOT).as_posix(), hashlib.sha256(path.read_bytes()).hexdigest())
         for path in sorted(files)
@@ -52,6 +52,13 @@ def _folder() -> Path:
     ]
     libraries = sorted({p.name for entry in sys.path for p in Path(entry).glob("*.dist-info")})
     return CACHE / "results" / _digest([contents, libraries, sys.version])
+
+
+def _is_data(path: Path) -> bool:
+    """Whether a file under docs/ is other than a page, the theme or an editor's hidden file."""
+    parts = path.relative_to(DOCS).parts
+    is_page = parts[0] in LANGUAGES and path.suffix == ".md"
+    return not (is_page or parts[0] == "theme" or any(part[0] == "." for part in parts))
 
 
 def _digest(value: Any) -> str:

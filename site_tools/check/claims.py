@@ -1,6 +1,7 @@
 """The Sybil parser and evaluators for prose. Each evaluator returns what is wrong, or None."""
 
 import re
+import textwrap
 import tomllib
 from collections.abc import Iterator
 from types import SimpleNamespace
@@ -12,11 +13,14 @@ from sybil import Document, Example, Region
 import course_code
 
 from .. import DOCS
+from ..formulas.formula import Formula
 from ..formulas.shown import Shown, agrees, describe
 from ..formulas.tag import Sample, Tag, at
 from .inputs import Inputs
 from .maths import check_math
-from .page import NAMES, Fault, Page, Piece
+from .page import Fault, Page, Piece
+
+_SAMPLES_KEPT = 5
 
 
 def quoted() -> SimpleNamespace:
@@ -36,11 +40,12 @@ class Claims:
         self.given = {name: getattr(course_code, name) for name in course_code.__all__}
         self.given |= {"np": np, "quoted": quoted()}
         self.inputs = Inputs()
+        self.evidence: dict[int, dict[str, Any]] = {}  # how each piece was checked, by its offset
 
     def __call__(self, document: Document) -> Iterator[Region]:
         evaluators = {
             "number": self.number, "math": self.math, "statement": self.statement,
-            "code": self.inline_code, "fence": self.fence, "stray": self.stray,
+            "fence": self.fence, "stray": self.stray,
         }  # fmt: skip
         for piece in self.page.pieces:
             if piece.kind in evaluators:
@@ -49,14 +54,18 @@ class Claims:
     def number(self, example: Example) -> str | None:
         piece: Piece = example.parsed
         if not piece.tag:
-            return f"the page says {piece['shown']}, and no <!--= code --> tag accounts for it"
-        for value, _ in self._samples(example):
+            problem = f"the page says {piece['shown']}, and no <!--= code --> tag accounts for it"
+            is_name = re.search(r"[A-Za-z]-?\Z", self.page.text[: piece.start][-2:])
+            return problem + "; if it is part of a name, add that to docs/names.toml" * bool(
+                is_name
+            )
+        for value, _ in self.samples(example):
             if not agrees(Shown.read(piece["shown"]), value):
                 return f"the page says {piece['shown']}, the code gives {describe(value)}"
         return None
 
     def statement(self, example: Example) -> str | None:
-        for value, bound in self._samples(example):
+        for value, bound in self.samples(example):
             if value is not True and value is not np.True_:
                 says = f"the page says that {example.parsed.tag}"
                 return f"{says}, the code gives {np.asarray(value).tolist()}{at(bound)}"
@@ -65,12 +74,13 @@ class Claims:
     def math(self, example: Example) -> str | None:
         piece: Piece = example.parsed
         tex = " ".join((piece["display"] or piece["inline"]).split())
-        problem = check_math(tex, piece, self._scope(example), self.inputs)
-        return problem and f"the page says ${tex}$, {problem}"
-
-    def inline_code(self, example: Example) -> str | None:
-        if re.search(r"\d", re.sub("|".join(NAMES), "", example.parsed.text, flags=re.IGNORECASE)):
-            return f"the page says {example.parsed.text}, and nothing accounts for its number"
+        problem = check_math(tex, piece, self.scope(example), self.inputs)
+        if problem:
+            return f"the page says ${tex}$, {problem}"
+        if piece.tag:
+            self.samples(example)
+        elif (formula := Formula.read(tex)).relations and not formula.input_name:
+            self._keep(piece, [])  # it was worked out as it stands
         return None
 
     def fence(self, example: Example) -> str | None:
@@ -81,18 +91,38 @@ class Claims:
     def stray(self, example: Example) -> str:
         return (
             f"the page says {' '.join(example.parsed.text.split())!r}, which nothing checks: "
-            "it is no closed fence, $math$, drawn figure, or tag that follows a number"
+            "it is no closed fence, $math$, drawn figure, or tag that follows a number "
+            "or a word of docs/words.toml"
         )
 
     def unused_inputs(self) -> list[Fault]:
         return [self.page.fault(piece.start, says) for piece, says in self.inputs.unused()]
 
-    def _scope(self, example: Example) -> dict[str, Any]:
+    def scope(self, example: Example) -> dict[str, Any]:
         return self.given | example.namespace | self.inputs.values
 
-    def _samples(self, example: Example) -> list[Sample]:
-        tag = Tag(example.parsed.tag)
-        samples = tag.samples(self._scope(example))
-        if example.parsed.kind != "statement":
+    def samples(self, example: Example) -> list[Sample]:
+        """Evaluate a piece's tag, and keep what it gave as evidence."""
+        piece: Piece = example.parsed
+        tag = Tag(piece.tag)
+        samples = tag.samples(self.scope(example))
+        if piece.is_quantity:  # a statement, comparison or verdict would pass a mistyped input
             self.inputs.use_in_code(tag, samples)
+        self._keep(piece, samples)
         return samples
+
+    def _keep(self, piece: Piece, samples: list[Sample]) -> None:
+        entries = sorted(set(re.findall(r"\bquoted\.(\w+)", piece.tag)))
+        self.evidence[piece.start] = {
+            "end": piece.match.end(),
+            "code": piece.tag,
+            "samples": len(samples),
+            "values": [_described(value) + at(bound) for value, bound in samples[:_SAMPLES_KEPT]],
+            "sources": [getattr(self.given["quoted"], entry).source for entry in entries],
+        }
+
+
+def _described(value: Any) -> str:
+    """A comparison's tag gives a pair, whose halves may differ in shape."""
+    text = ", ".join(map(describe, value if isinstance(value, tuple) else [value]))
+    return textwrap.shorten(text, 200, placeholder=" …")

@@ -11,14 +11,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-NAMES = (
-    "AP50", "AP75", "AR100", "AR10", "AR1", "L1", "F1", "11-point", "101-point", "11 点", "101 点",
-    "Detectron2", "ResNet-50", "YOLOv3", "CC0", "UTF-8", "x1, y1, x2, y2",
-)  # fmt: skip
-"""Words that hold a digit and claim nothing."""
+from .vocabulary import AMOUNT, COUNT, NAMES, NEGATION, RELATIONS, VERDICTS, any_of
 
 PYTHON = {"python", "python3", "py", "pycon"}
-COMMANDS = {"sh", "bash"}
+COMMANDS = {"sh", "bash", "bat"}
 
 _TAG = r"(?:<!--(?P<{0}_sign>[{1}])(?P<{0}_tag>(?s:.*?))-->)"
 _KINDS = {
@@ -27,21 +23,29 @@ _KINDS = {
     r"(?P<body>(?:.*\n)*?)(?P=indent)(?P=ticks)[ ]*$",
     "heading": r"^(?P<level>\#+)[ ](?=(?P<title>.*))",
     "figure": r"!\[(?P<alt>[^\]]*)\]\((?P<file>[^)]*)\)<!--figure(?P<figure_tag>(?s:.*?))-->",
+    "live": r"<!--live(?P<live_tag>(?s:.*?))-->",
     "math": r"(?:\$\$(?P<display>[^$]+)\$\$(?:\s*(?=<!--[=?]))?|\$(?P<inline>[^$\n]+)\$)"
     + _TAG.format("math", "=?")
     + "?",
     "statement": _TAG.format("statement", "?"),
     "reference": r"<!--reference(?P<reference_tag>(?s:.*?))-->",
     "markup": r"\]\([^)\s]*\)|\{[ ]?[#.][\w .#-]+\}|</?[a-z][^<>\d]*>"
-    r"|(?<=\n\n)[ ]*\d+\.[ ]|^[ ]*1\.[ ]"  # list markers
-    rf"|(?<![0-9A-Za-z])(?:{'|'.join(NAMES)})(?!\.?\d)",
+    rf"|(?<![0-9A-Za-z])(?P<name>{'|'.join(map(re.escape, NAMES))})(?!\.?\d)",
+    "item": r"^[ ]*\d+\.[ ]",
     "number": r"(?P<tick>`)?(?P<shown>(?:(?<![0-9A-Za-z])[-−])?"
     r"\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?%?)(?(tick)`)(?:\*{0,2}" + _TAG.format("number", "=") + ")?",
-    "code": r"`[^`\n]+`",
+    "code": r"`(?P<ticked>[^`\n]+)`" + _TAG.format("code", "=") + "?",
+    # A fraction or multiple is always a piece. Other words of the vocabulary are if tagged.
+    "word": r"(?<![A-Za-z](?=[A-Za-z]))(?=[^\W\d])(?P<said>(?=[^<\n]{1,30}(?:\n[^<\n]{1,20})?<!--=)"
+    rf"(?:(?P<negation>{NEGATION}\s*)?(?P<relation>{any_of(RELATIONS)})"
+    rf"|(?P<verdict>{any_of(VERDICTS)})|{AMOUNT}|{COUNT})(?=\*{{0,2}}<!--=)|{AMOUNT})"
+    + rf"(?:\*{{0,2}}{_TAG.format('word', '=')})?",
     "stray": r"<!--(?s:.*?)-->|<!--|>>>.*|```.*|~~~.*|-+8<-+.*|!\[|\$|\\[a-zA-Z(\[]+"
-    r"|=[ ]*[(A-Za-z]|(?<=-->)[ ]*[<>=≤≥≈][ ]|[²³¹¼-¾⁰-₉⅐-⅞]",
+    r"|=[ ]*[(A-Za-z]|(?<=-->)[ ]*[<>=≤≥≈][ ](?!\d)|[²³¹¼-¾⁰-₉⅐-⅞]",
 }
 _PIECE = re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in _KINDS.items()), re.MULTILINE)
+# The README shows a page that is wrong on purpose, and its faults. A test holds one to the other.
+_README_EXAMPLE = re.compile(r"markdown|textpage\.md:")
 
 
 @dataclass(frozen=True, order=True)
@@ -71,6 +75,16 @@ class Piece:
     @property
     def text(self) -> str:
         return self.match[0]
+
+    @property
+    def is_quantity(self) -> bool:
+        is_amount = self.kind == "word" and not (self["relation"] or self["verdict"])
+        return is_amount or self.kind in ("number", "math")
+
+    @property
+    def seen(self) -> str:
+        """The text without its tag."""
+        return self.text.partition("<!--")[0].rstrip()
 
     @property
     def start(self) -> int:
@@ -119,6 +133,10 @@ class Page:
     def is_lab(self) -> bool:
         return Path(self.path).parent.name == "labs"
 
+    @property
+    def is_readme(self) -> bool:
+        return Path(self.path).name == "README.md"
+
     @cached_property
     def pieces(self) -> list[Piece]:
         """Every piece. What a fence holds, unless it is Python or commands, is read as prose."""
@@ -133,7 +151,10 @@ class Page:
 
     def _open(self, pieces: list[Piece]) -> Iterator[Piece]:
         for piece in pieces:
-            if piece.kind == "fence" and piece.language not in {"", *COMMANDS}:
+            if self.is_readme and piece.text == "![":
+                continue  # nothing draws the README's pictures: they are files
+            is_example = self.is_readme and _README_EXAMPLE.match(piece["info"] + piece["body"])
+            if piece.kind == "fence" and piece.language not in {"", *COMMANDS} and not is_example:
                 yield from self._open(scan(self.text, *piece.match.span("body")))
             else:
                 yield piece

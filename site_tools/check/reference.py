@@ -1,15 +1,22 @@
-"""Turn the docstrings that a `<!--reference ...-->` tag names into Markdown, and run them."""
+"""Turn the docstrings that a `<!--reference ...-->` tag names into Markdown, and check them.
+
+Each is checked as a page of its own. Its tags stand in `docs/docstrings`, so that the package's
+source holds none.
+"""
 
 import inspect
 import pkgutil
 import re
+import tomllib
 from collections.abc import Iterator
+from functools import cache
+from types import ModuleType
 from typing import Any
 
 from sybil import Document, Example, Region
-from sybil.parsers.abstract import DocTestStringParser
 
-from .blocks import run_prompt
+from .. import DOCS
+from .edition import Edition, fresh_namespace, run_together
 from .page import Page
 
 
@@ -26,18 +33,60 @@ class Reference:
                 yield Region(*piece.match.span(), piece, self.write)
 
     def write(self, example: Example) -> str | None:
-        entries = []
+        entries, problems = [], []
         for name in example.parsed.tag.split():
-            thing = pkgutil.resolve_name(f"course_code.{name}")
-            for label, member in [(name, thing), *_members(name, thing)]:
+            things = documented(name)
+            for label, member in things:
                 text = inspect.getdoc(member) or ""
-                for region in DocTestStringParser()(text, label):
-                    prompt = Example(example.document, example.line, 0, region, example.namespace)
-                    if problem := run_prompt(prompt).problem:
-                        return f"in the docstring of {label}, {problem}"
-                entries.append(_entry(label, member, text, top=member is thing))
+                if found := check(label, text, inspect.getmodule(things[0][1])):
+                    problems.append(f"in the docstring of {label}, {'; '.join(found)}")
+                entries.append(_entry(label, member, _fenced(text), top=label == name))
         self.written[example.parsed.start] = "\n\n".join(entries)
-        return None
+        return ". And ".join(problems) or None
+
+
+def documented(name: str) -> list[tuple[str, Any]]:
+    """A thing in `course_code` and its documented members, each with its dotted name."""
+    thing = pkgutil.resolve_name(f"course_code.{name}")
+    return [(name, thing), *_members(name, thing)]
+
+
+@cache
+def check(name: str, docstring: str, module: ModuleType | None) -> list[str]:
+    """What is wrong with a docstring. Its examples start from the imports alone."""
+    text, problems = _fenced(docstring), []
+    for tagged in _excerpts().get(name, []):
+        words = re.sub(r"(?s)<!--.*?-->", "", tagged).split()
+        excerpt = re.search(r"\s+".join(map(re.escape, words)), text)
+        if excerpt:
+            text = text[: excerpt.start()] + tagged + text[excerpt.end() :]
+        else:
+            problems.append(f'docs/docstrings expects the words "{" ".join(words)}"')
+    namespace = fresh_namespace()
+    exec("from course_code import *", namespace)
+    first, *rest = name.split(".")
+    if rest and first not in namespace:
+        exec(f"from course_code.{first} import {rest[0]}", namespace)
+    edition = Edition(Page(name, text), namespace)
+    edition.claims.given = getattr(module, "__dict__", {}) | edition.claims.given
+    run_together([edition])
+    problems += [fault.message.replace("the page", "it") for fault in sorted(edition.faults)]
+    if any("tag" in problem or "<!--" in problem for problem in problems):
+        problems.append("a docstring's tags go in docs/docstrings/*.toml")
+    return problems
+
+
+@cache
+def _excerpts() -> dict[str, list[str]]:
+    excerpts: dict[str, list[str]] = {}
+    for path in sorted((DOCS / "docstrings").glob("*.toml")):
+        for name, tagged in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            excerpts.setdefault(name, []).extend(tagged)
+    return excerpts
+
+
+def _fenced(docstring: str) -> str:
+    return re.sub(r"(?m)^>>>.*(?:\n.+)*", r"```pycon\n\g<0>\n```", docstring)
 
 
 def _members(name: str, thing: Any) -> list[tuple[str, Any]]:
@@ -56,5 +105,4 @@ def _entry(name: str, thing: Any, docstring: str, top: bool) -> str:
         bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
         call += re.sub(r"\(0\.5, 0\.55, [^)]*\)", "COCO_THRESHOLDS", str(inspect.Signature(bare)))
     heading = f"### {name} {{#{name}}}\n\n" if top else ""
-    examples = re.sub(r"(?m)^>>>.*(?:\n.+)*", r"```pycon\n\g<0>\n```", docstring)
-    return f"{heading}`{call}`{{.signature}}\n\n{examples}"
+    return f"{heading}`{call}`{{.signature}}\n\n{docstring}"

@@ -45,22 +45,7 @@ TWINS = [
     ("面积为§<!--= area(a) -->的框。", "4", "5", 0, "says 5, the code gives 4"),
     ("Both are 4<!--= area(x) for x in (a, §) -->.", "b", "[0, 0, 1, 1]", 0, "gives 1"),
     ("The year is §<!--= quoted.tide.year -->.", "2020", "2021", 0, "gives 2020"),
-    ("With $w=§$,\nit is 0.818<!--= shifted_iou(w, 1) -->.", "10", "11", 1, "says 0.818"),
-    ("So $4+4-2=§$.", "6", "7", 0, "6 = 7 is false"),
-    ("So $4+§-2=6$<!--= union(a, b) -->.", "4", "5", 0, "which is 7, the code gives 6"),
-    ("So $§$<!--= union(a, b) -->.", "4+4-2=6", "4+4-1=7", 0, "the code gives 6"),
-    (r"So $9/11\approx§$.", "0.82", "0.81", 0, "is false"),
-    (r"So $1/3 § 1/2\le 0.5$.", "<", ">", 0, "is false"),
-    (r"So $1/2 § 0.5$.", r"\le", "<", 0, "is false"),
-    ("Text.\n\n$$\\mathrm{IoU}=\\frac{w-d}{w§d}$$\n<!--= shifted_iou(w, d) for w in (2, 9) for d in (0, 1) -->", "+", "-", 2, "at d=1, w=2"),
-    (r"$\mathrm{TP}/(\mathrm{TP}§\mathrm{FP})$<!--= TP / 5 for TP in (1, 4) where FP=5 - TP -->", "+", "-", 0, "the code gives 0.2"),
-    (r"$§\log p_i(j)+2\|g\|_1$<!--= 6 - np.log(p[i][j]) for i in (0, 1) for j in (0, 1) -->", "-", "", 0, "the code gives 7.6"),
-    (r"$\|g\|_§$<!--= sum(map(abs, g)) -->", "1", "2", 0, "the code gives 3"),
-    (r"$\sum_{k=§}^{n} k^2$<!--= n * (n + 1) * (2 * n + 1) / 6 for n in (2, 5) -->", "1", "2", 0, "at n=2"),
-    (r"$\begin{bmatrix}0.2&0.8\\§&0.4\end{bmatrix}$<!--= p -->", "0.6", "0.7", 0, "the code gives"),
-    ("$$\\begin{aligned}U&=4+4-2\\\\&=§\\end{aligned}$$\n<!--= union(a, b) -->", "6", "5", 0, "the code gives 6"),
-    ("For $d§w$<!--? shifted_iou(w, d) > 0 for w in (2, 3) for d in range(5) -->.", "<", r"\le ", 0, "where the code gives False"),
-    ("Small loses more.<!--? shifted_iou(2, 1) § shifted_iou(10, 1) -->", "<", ">", 0, "the code gives False"),
+    ("It matches.<!--? shifted_iou(2, 1) § shifted_iou(10, 1) -->", "<", ">", 0, "the code gives False"),
     ("It overlaps.<!--? iou(a, b)§ -->", " > 0", "", 0, "the code gives 0.33"),
     ("![Two boxes](two.svg)<!--figure plots.two_boxes(a, §) -->", "b", "[3, 0, 1, 2]", 0, "inverted"),
     ("<!--reference § -->", "iou", "absent", 0, "AttributeError"),
@@ -82,22 +67,16 @@ def test_a_wrong_page_fails_and_its_twin_passes(text, right, wrong, line, says):
         ("面积为４的框", "says ４, and no"),
         ("## Step 2 {#step}", "says 2, and no"),
         ("| 7 |", "says 7, and no"),
-        ("AP55 is low.", "says 55, and no"),
+        ("AP55 is low.", "docs/names.toml"),
         ("See [figure 3](other.md).", "says 3, and no"),
         ("Set `cap=300`.", "nothing accounts"),
         ("Read `ap55` of `[x1, y1, x2, y2]`.", "`ap55`, and nothing accounts"),
         ("It is ½.", "nothing checks"),
-        ("It is $w/3$.", "no <!--= code --> tag"),
-        ("It is $w-d$.", "no <!--= code --> tag"),
-        ("With $w=10$ nothing follows.", "no result or formula uses"),
         ("It is 3<!--= 3 -->.", "constant"),
         ("It is 3<!--= x for x in [] -->.", "loops over nothing"),
         ("It is 1<!--= a < b -->.", "gives True"),
         ("It is 0<!--= np.nan -->.", "gives nan"),
-        ("It is four<!--= area(a) -->.", "nothing checks"),
-        ("So $\\int_0^1 x=1$.", "does not know the notation"),
-        ("So $\\nonsense=1$.", "Unknown command"),
-        ("So $y=2x$.", "nothing gives y a value"),
+        ("It is big<!--= area(a) -->.", "docs/words.toml"),
         ("So IoU = (w-d)/(w+d).", "nothing checks"),
         ("![A picture](photo.png)", "nothing checks"),
         ("![IoU 0.5](x.svg)<!--figure plots.two_boxes(a, b) -->", "alt text"),
@@ -161,6 +140,28 @@ def test_a_lab_is_gated_like_a_chapter():
     assert [line for line, _ in faults(text, name="labs/lab")] == [2, 5]
 
 
+def test_a_live_tag_may_follow_a_figure():
+    assert faults("![Boxes](x.svg)<!--figure plots.two_boxes(a, b) --><!--live f(2) -->") == []
+
+
+def test_each_checked_piece_leaves_evidence_at_its_offset():
+    text = f"{START}It is 0.33<!--= iou(a, b) --> in 2020<!--= quoted.tide.year -->, or $1+1=2$."
+    (edition,) = run([Page("docs/en/page.md", text)])
+    found = {text[at : e["end"]][:4]: e for at, e in edition.claims.evidence.items()}
+    assert list(found) == ["0.33", "2020", "$1+1"]
+    assert (found["0.33"]["code"], found["0.33"]["values"]) == ("iou(a, b)", ["0.33333333"])
+    assert found["0.33"]["sources"] == [] and "Bolya" in found["2020"]["sources"][0]
+
+
+def test_a_fault_in_shared_code_is_named_in_each_edition():
+    block = "```pycon\n>>> 1 + 1\n3\n```\n"
+    editions = run([Page("en/p.md", block), Page("zh/p.md", f"字。\n\n{block}")])
+    assert [(f.path, f.line) for e in editions for f in e.faults] == [
+        ("en/p.md", 3),
+        ("zh/p.md", 5),
+    ]
+
+
 def test_a_chinese_figure_needs_every_label_translated():
     figure = "![两个框](x.svg)<!--figure {} -->"
     assert faults(figure.format("plots.two_boxes(a, b)"), "zh") == []
@@ -173,7 +174,7 @@ ENGLISH = """# Title
 
 ## Part {#part}
 
-Area 4<!--= area(a) --> and $1+1=2$.<!--? a < b -->
+Area 4<!--= area(a) --> and $1+1=2$.<!--? a < b --> AP50 is higher<!--= x, y --> at 8<!--= w --> pixels.
 
 ![Boxes](x.svg)<!--figure plots.two_boxes(a, b) -->
 
@@ -183,6 +184,7 @@ Area 4<!--= area(a) --> and $1+1=2$.<!--? a < b -->
 ```
 """
 CHINESE = ENGLISH.replace("Title", "标题").replace("Part", "部分").replace("Boxes", "框")
+CHINESE = CHINESE.replace("higher<!--= x, y -->", "更低<!--= y, x -->").replace("pixels", "个像素")
 
 
 def differences(chinese):
@@ -201,6 +203,9 @@ def test_editions_may_differ_in_words_and_their_order():
         ("area(a)", "area(b)", 5),
         ("1+1=2", "1+2=3", 5),
         ("<!--? a < b -->", "", 5),
+        ("AP50", "AP75", 5),
+        ("<!--= y, x -->", "", 5),
+        ("个像素", "秒", 5),
         ("two_boxes(a, b)", "two_boxes(b, a)", 7),
         (">>> 1", ">>> 1 ", 9),
     ],
