@@ -1,4 +1,4 @@
-"""The MkDocs hook, and the only module that knows MkDocs.
+"""The MkDocs hook. Only this module and `rendering` know MkDocs.
 
 It has the book checked and staged in a fresh process, so that `mkdocs serve` never tests stale
 code. Each edition is then built into a draft folder, which replaces the site only if all is well.
@@ -11,17 +11,20 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))  # MkDocs loads a hook by its path, outside any package
 
+from site_tools.publish.rendering import render_once  # noqa: E402
 from site_tools.publish.replace import replace_site  # noqa: E402
 from site_tools.publish.search import write_index  # noqa: E402
 
@@ -95,6 +98,10 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     _files[:] = [files]
     for file in [file for file in files if file.src_uri.startswith(_THEMES_SEARCH)]:
         files.remove(file)
+
+
+def on_pre_page(page: Page, config: MkDocsConfig, files: Files) -> None:
+    page.render = partial(render_once, page)  # type: ignore[method-assign]
 
 
 def on_template_context(context: Any, template_name: str, config: MkDocsConfig) -> None:

@@ -4,6 +4,7 @@ Pagefind gets each section as a page of its own, already cut into words. Chinese
 pairs of characters, so that a query matches however a dictionary would have divided it.
 """
 
+import gzip
 import json
 import re
 import shutil
@@ -32,7 +33,7 @@ _REWRITES = [
     ),
 ]
 _WORD = r"(?=([\u4e00-\u9fff]{2}|(?<![\u4e00-\u9fff])[\u4e00-\u9fff]|(?<![a-z0-9])[a-z0-9]+))"
-_UNUSED = ("*-ui.*", "*-highlight.js", "wasm.unknown.*")  # Pagefind's own dialogs and extras
+_UNUSED = ("*-ui.*", "*-highlight.js", "wasm.unknown.*", "fragment")  # its own dialogs and previews
 
 
 def words(text: str) -> list[str]:
@@ -52,8 +53,16 @@ def write_index(pages: dict[str, str], folder: Path) -> None:
         options = ["--site", work, "--force-language", "en", "--quiet"]
         subprocess.run([get_executable(), *options], check=True, stdout=subprocess.DEVNULL)
         shutil.copytree(Path(work, "pagefind"), folder, ignore=shutil.ignore_patterns(*_UNUSED))
-    listing = {"rewrites": _REWRITES, "word": _WORD, "sections": list(map(vars, found))}
+        ids = {_number(path): path.stem for path in Path(work).glob("pagefind/fragment/*")}
+    by_id = {ids[number]: vars(found[number]) for number in sorted(ids)}
+    listing = {"rewrites": _REWRITES, "word": _WORD, "sections": by_id}
     (folder / "sections.json").write_text(json.dumps(listing, ensure_ascii=False), encoding="utf-8")
+
+
+def _number(fragment: Path) -> int:
+    """Which section Pagefind has stored under this file's name, the id of its results."""
+    stored = json.loads(gzip.decompress(fragment.read_bytes()).removeprefix(b"pagefind_dcd"))
+    return int(Path(stored["url"]).stem)
 
 
 def _document(section: Section) -> str:

@@ -1,6 +1,5 @@
 // Finds sections for a query. Pagefind scores each word, and a section need not have them all.
 // site_tools/publish/search.py writes the index, and the rules that cut text into words.
-const CANDIDATES = 20;
 const PREVIEW = 170; // columns; only a first sentence may be longer, so that no formula is cut
 
 /** Load the index in the folder `base`, and return the function that searches it. */
@@ -16,28 +15,27 @@ export async function openIndex(base, attempt) {
     const plain = rewrites.reduce((so, [from, to]) => so.replace(new RegExp(from, "g"), to), text.normalize("NFKC").toLowerCase());
     return [...new Set([...plain.matchAll(new RegExp(word, "g"))].map((match) => match[1]))];
   }
-  const vocabulary = words(sections.flatMap((each) => [each.title, ...each.names, ...each.paragraphs]).join(" "));
+  for (const section of Object.values(sections)) section.keys = [section.title, ...section.names].map((name) => `${words(name)}`);
+  const vocabulary = words(Object.values(sections).flatMap((each) => [each.title, ...each.names, ...each.paragraphs]).join(" "));
 
-  return async (query) => {
+  return async (query, limit) => {
+    const asked = words(query);
     // For a word that it lacks, Pagefind would offer any word that begins it: "ap" for "apple".
-    const terms = words(query).filter((term) => vocabulary.some((known) => known.startsWith(stem(term)))).slice(0, 24);
+    const terms = asked.filter((term) => vocabulary.some((known) => known.startsWith(stem(term)))).slice(0, 24);
     const hits = new Map();
     for (const { results } of await Promise.all(terms.map((term) => pagefind.search(inAscii(term))))) {
-      for (const { id, score, data } of results) {
-        const { sum = 0, count = 0 } = hits.get(id) ?? {};
-        hits.set(id, { data, sum: sum + score, count: count + 1 });
-      }
+      for (const { id, score } of results) hits.set(id, [...(hits.get(id) ?? []), score]);
     }
-    const best = ranked([...hits.values()].map(({ data, sum, count }) => ({ data, score: sum * Math.sqrt(count) })));
-    const found = await Promise.all(best.slice(0, CANDIDATES).map(async ({ data, score }) => {
-      const section = sections[(await data()).url.match(/(\d+)\.html$/)[1]];
+    const found = [...hits].map(([id, scores]) => {
+      const section = sections[id];
+      const score = scores.reduce((a, b) => a + b) * Math.sqrt(scores.length);
       // The chapter on a topic comes before its functions, unless one is asked for by name.
-      const named = [section.title, ...section.names].some((name) => `${words(name)}` === `${words(query)}`);
+      const named = section.keys.includes(`${asked}`);
       return { ...section, score: score * (named ? 2 : 1) * (section.url.startsWith("reference/") ? 0.45 : 1) };
-    }));
+    });
     const patterns = terms.map(highlight);
     const pattern = new RegExp(`((?:${patterns.join("|")})+)`, "i");
-    return varied(found).map((section) => ({ ...section, pattern, preview: preview(section.paragraphs, patterns.map((each) => new RegExp(each, "i"))) }));
+    return varied(found).slice(0, limit).map((section) => ({ ...section, pattern, preview: preview(section.paragraphs, patterns.map((each) => new RegExp(each, "i"))) }));
   };
 }
 

@@ -52,7 +52,7 @@ async function search() {
     list.ariaBusy = true;
     if (!list.firstChild) status.textContent = WORDS.loading;
     try {
-      hits = (await (await load())(query)).slice(0, SHOWN);
+      hits = await (await load())(query, SHOWN);
       message = hits.length ? WORDS.found(hits.length) : WORDS.none;
     } catch {
       forget();
