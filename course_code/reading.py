@@ -1,23 +1,103 @@
-"""Read a truth and its results."""
+"""Read a truth and its results, each as COCO, YOLO or PASCAL VOC."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
-from .coco import read_coco
+from . import voc, yolo
+from .coco import reading as coco
 from .files import DataSet
+from .files.disk import files_under
+from .files.ids import as_number, stem
+from .files.lines import Lines, box_files
+from .files.pairing import Options, pair
+from .files.rows import ResultRows
+from .messages import say
+
+_YAML = (".yaml", ".yml")
 
 
-def read(truth: str | PathLike[str], results: str | PathLike[str], **options: Any) -> DataSet:
-    """Read a truth and one run's results."""
-    return read_each(truth, [results], **options)[0]
+def read(
+    truth: str | PathLike[str],
+    results: str | PathLike[str],
+    *,
+    truth_format: str | None = None,
+    results_format: str | None = None,
+    drop_unknown: bool = False,
+    add_empty_images: bool = False,
+    renumber: bool = False,
+    split: str | None = None,
+    images: str | PathLike[str] | None = None,
+) -> DataSet:
+    """Read a truth and one run's results. What is unsafe to read raises a ValueError.
+
+    `truth` is a COCO or LVIS file, a YOLO `data.yaml`, or a folder of VOC XML. `results` is a COCO
+    results file, a folder of YOLO text files, or a folder of VOC result files. `split` chooses
+    among the splits of a YOLO or VOC data set, and `images` is a folder to find its photos in.
+
+    The two formats overrule how boxes are written: `xywh`, `xyxy` or `cxcywh`, with `-fraction`
+    added for shares of the image's size.
+
+    Results for an image or class that the truth does not list are refused. `drop_unknown` leaves
+    them out, `add_empty_images` counts such images as empty, and `renumber` applies a renumbering
+    that the boxes bear out.
+    """
+    return read_each(
+        truth, [results], truth_format=truth_format, results_format=results_format,
+        drop_unknown=drop_unknown, add_empty_images=add_empty_images, renumber=renumber,
+        split=split, images=images,
+    )[0]  # fmt: skip
 
 
 def read_each(
-    truth: str | PathLike[str], runs: Sequence[str | PathLike[str]], **options: Any
+    truth: str | PathLike[str],
+    runs: Sequence[str | PathLike[str]],
+    *,
+    split: str | None = None,
+    images: str | PathLike[str] | None = None,
+    **more: Any,
 ) -> list[DataSet]:
-    """Read several runs against one truth. All share the same `truths`."""
-    shared = {name: options[name] for name in ("truth_format", "results_format", "drop_unknown") if name in options}  # fmt: skip
-    sets = [read_coco(truth, run, **shared) for run in runs]
-    return [replace(each, truths=sets[0].truths) for each in sets]
+    """Read the results of several runs, with the options of `read`. All share the same `truths`."""
+    options = Options(images=None if images is None else Path(images), **more)
+    path = _truth_within(Path(truth))
+    config = yolo.read_config(path) if path.suffix.lower() in _YAML and path.is_file() else None
+    rows = None if config or path.is_dir() else coco.read_truth(path)
+    keypoint_numbers = config.keypoint_numbers if config else 0
+    results = [_results(Path(run), keypoint_numbers, options) for run in runs]
+    if rows is None:
+        named = (key for each in results for key in each.images.names or each.images.ids)
+        wanted = {as_number(stem(str(key))) for key in named}
+        checked = options.truth_format is None
+        if config:
+            rows = yolo.read_truth(config, split, options.images, wanted, checked)
+        else:
+            rows = voc.read_truth(path, split, wanted, checked)
+    elif split is not None:
+        raise ValueError(say("files.one_split", path=path))
+    return pair(rows, results, options)
+
+
+def _truth_within(path: Path) -> Path:
+    """A folder stands for its data.yaml, and one XML file for the wrong thing to give."""
+    if path.suffix.lower() == ".xml" and path.is_file():
+        raise ValueError(say("files.one_xml", path=path))
+    if not path.is_dir():
+        return path
+    configs = [each for ending in _YAML for each in path.glob(f"data*{ending}")]
+    return configs[0] if len(configs) == 1 else path
+
+
+def _results(path: Path, keypoint_numbers: int, options: Options) -> ResultRows:
+    if not path.is_dir():
+        return coco.read_results(path)
+    if (path / "predictions.json").is_file():  # the folder of a run of Ultralytics
+        return coco.read_results(path / "predictions.json")
+    lines = Lines(path, box_files(path))
+    if not lines.paths and files_under(path):
+        raise ValueError(say("files.no_results", path=path))
+    if voc.are_results(lines):
+        return voc.read_results(lines)
+    rows = yolo.read_results(lines, keypoint_numbers, options.results_format is None)
+    return rows if lines.text else replace(rows, notes=[say("files.no_lines", path=path)])

@@ -2,7 +2,7 @@
 
 import msgspec
 
-Id = int | float | str
+from ..listing import Id
 
 
 class Image(msgspec.Struct, gc=False):
@@ -10,6 +10,9 @@ class Image(msgspec.Struct, gc=False):
     file_name: Id | None = None
     width: float | None = None
     height: float | None = None
+    coco_url: object = None  # LVIS has this for a name, and the two lists below
+    neg_category_ids: list[Id] | None = None
+    not_exhaustive_category_ids: list[Id] | None = None
 
 
 class Category(msgspec.Struct, gc=False):
@@ -23,6 +26,7 @@ class Annotation(msgspec.Struct, gc=False):
     bbox: tuple[float, float, float, float]
     area: float | None = None
     iscrowd: bool | float | None = None
+    ignore: bool | float | None = None
     id: object = None  # only to name the record in a message
 
 

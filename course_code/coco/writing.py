@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from ..listing import Listing
+from ..messages import say
 from ..tables import Detections
 from .records import Result
 
@@ -15,6 +16,8 @@ _DECIMALS = 10  # enough to keep every box, and few enough to lose the noise of 
 
 def write_results(path: str | PathLike[str], detections: Detections, listing: Listing) -> None:
     """Write a COCO results file, with the truth's own ids and with boxes as `xywh` in pixels."""
+    if not listing.in_pixels:
+        raise ValueError(say("files.cannot_write", path=path))
     corners = detections.boxes
     boxes = np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]]).round(_DECIMALS)
     columns = detections.images, detections.labels, boxes, detections.scores

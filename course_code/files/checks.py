@@ -1,0 +1,48 @@
+"""Checks of single rows, and the wording that refusals and notes share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..listing import Id
+from ..messages import say
+from .ids import UNKNOWN, Directory
+from .rows import IdColumn, Rows
+
+_ENDLESS = 1e100  # a coordinate past this would overflow an area
+
+
+def refuse_not_finite(rows: Rows, values: Floats, key: str, cause: str) -> None:
+    if values.size and not -_ENDLESS < values.min() <= values.max() < _ENDLESS:
+        place = rows.place(int(np.argwhere(~(np.abs(values) < _ENDLESS))[0, 0]))
+        raise ValueError(say("files.not_finite", place=place, key=key, cause=say(cause)))
+
+
+def unknown_ids(
+    rows: Rows, column: IdColumn, found: Ints, directory: Directory, by_name: bool = False
+) -> str:
+    """Say which of a column's ids the truth does not list. `found` has the row of each id."""
+    bad = np.flatnonzero(found[column.places] == UNKNOWN)
+    written = [name or key for key, name in zip(column.ids, column.names, strict=False)]
+    keys = written if by_name and written else column.ids
+    key, word = (
+        ("image_id", "files.image") if directory.are_files else ("category_id", "files.class")
+    )
+    return say(
+        "files.unknown",
+        path=rows.path,
+        count=len(bad),
+        total=len(column.places),
+        what=key if rows.box_format is None and not by_name else say(word),
+        ids=some([keys[place] for place in np.unique(column.places[bad])]),
+        place=rows.place(int(bad[0])),
+        listed=some(directory.names if by_name else directory.ids),
+    )
+
+
+def some(ids: Sequence[Id]) -> str:
+    """A few of the ids, to stand for all."""
+    if len(ids) > 4:
+        return f"{some(ids[:2])}, ..., {some(ids[-1:])}"
+    return ", ".join(repr(key)[:80] for key in ids) or "[]"

@@ -1,0 +1,60 @@
+"""Find files and read them, within limits.
+
+Paths within a folder are plain strings: making a `Path` takes longer than reading a label file.
+"""
+# ruff: noqa: PTH
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..messages import say
+
+SIZE_LIMIT = 4 * 10**9
+"""Bytes in one file, or in the files of one folder: about 40 million detections without masks."""
+
+FILE_LIMIT = 2 * 10**6
+"""Files in one folder, with those of its subfolders."""
+
+
+def as_text(data: bytes) -> str:
+    """Bytes that are not Unicode are spelled out, so that names stay distinct."""
+    return data.decode(json.detect_encoding(data), "backslashreplace")
+
+
+def read_text(path: str | Path) -> str:
+    with open(path, "rb", buffering=0) as file:
+        return as_text(file.readall())
+
+
+def refuse_too_large(name: Path, paths: Sequence[str | Path]) -> None:
+    if sum(map(os.path.getsize, paths)) > SIZE_LIMIT:
+        raise ValueError(say("files.too_large", path=name, limit=f"{SIZE_LIMIT / 1e9:g} GB"))
+
+
+def files_under(folder: str | Path, endings: str | tuple[str, ...] = "") -> list[str]:
+    """The files with such an ending, in any case and at any depth. Hidden ones are left out."""
+    found, count, visited, waiting = [], 0, set(), [str(folder)]
+    while waiting:
+        inner = waiting.pop()
+        if (real := os.path.realpath(inner)) in visited:  # links can lead in a circle
+            continue
+        visited.add(real)
+        with os.scandir(inner) as entries:
+            for entry in entries:
+                if (count := count + 1) > FILE_LIMIT:
+                    raise ValueError(say("files.too_many", path=folder, limit=FILE_LIMIT))
+                if entry.name.startswith("."):
+                    continue
+                if entry.is_dir():
+                    waiting.append(entry.path)
+                elif entry.name.lower().endswith(endings) and entry.is_file():
+                    found.append(entry.path)
+    return sorted(found)
+
+
+def names_within(folder: str | Path, paths: Sequence[str]) -> list[str]:
+    """The part of each path after the folder, with forward slashes."""
+    start = len(os.path.join(folder, ""))
+    return [path[start:].replace(os.sep, "/") for path in paths]

@@ -1,0 +1,139 @@
+"""The ways in which boxes are written, and how to notice that a COCO file uses another."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..boxes import BoxFormat, convert, corners_and_size
+from ..messages import say
+from ..tables import Detections, Truths
+from .landing import landing, objects_in
+
+FORMATS: dict[str, BoxFormat] = {
+    name + unit: name for unit in ("", "-fraction") for name in get_args(BoxFormat)
+}
+"""How a file's boxes can be written. With `-fraction`, they are on 0-1 of the image's size."""
+
+YOLO = "cxcywh-fraction"
+VOC = "voc"  # the first and the last pixel of the box, counted from 1
+LARGEST_FRACTION = 1.5  # boxes overrun their image, but not by this much
+
+Suspicion = tuple[str, str] | None
+"""The likely format and the key of its evidence, or None if the boxes look right."""
+
+
+def in_pixels(
+    boxes: Floats, written: str, image_sizes: Floats, images: Ints
+) -> tuple[Floats, BoxFormat]:
+    """The boxes in pixels, and the format that they then have."""
+    if written == VOC:
+        return boxes - [1, 1, 0, 0], "xyxy"
+    if written.endswith("-fraction"):
+        boxes = boxes * np.tile(image_sizes, 2)[images]
+    return boxes, FORMATS[written]
+
+
+def refuse(path: Path, suspicion: Suspicion, which: str) -> None:
+    if suspicion:
+        likely, evidence = suspicion
+        raise ValueError(
+            say("files.other_format", path=path, evidence=say(evidence), which=which, likely=likely)
+        )
+
+
+def suspect_truth(boxes: Floats, areas: Floats, image_sizes: Floats) -> Suspicion:
+    """`image_sizes` has the width and height of each box's image. It and `areas` may be NaN."""
+    if suspicion := _fractions(boxes):
+        return suspicion
+    if not _could_be_corners(boxes):
+        return None
+    if _outside(boxes, image_sizes):
+        return "xyxy", "files.corners_outside"
+    as_sizes, as_corners = boxes[:, 2:].prod(axis=1), (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+    telling = np.isclose(areas, as_corners, rtol=0.01) & ~np.isclose(areas, as_sizes, rtol=0.1)
+    if telling.sum() >= max(3, len(boxes) / 2):
+        return "xyxy", "files.corners_by_area"
+    # If many widths are only just above their x, then by chance some would be just below it.
+    just_above = (boxes[:, 2:] < 1.25 * boxes[:, :2]).any(axis=1).sum()
+    if np.isnan(image_sizes).all() and just_above >= 10 + 50 * _not_corners(boxes):
+        return "xyxy", "files.corners_by_order"
+    return None
+
+
+def suspect_results(boxes: Floats, images: Ints, image_sizes: Floats, truths: Truths) -> Suspicion:
+    """Judge the most confident detections by which reading puts them on the objects."""
+    objects = objects_in(truths, images)
+
+    def landed(box_format: BoxFormat) -> float:
+        read = Detections(boxes, 1, 0, images, box_format=box_format, allow_inverted=True)
+        return landing(objects, read)
+
+    as_given = landed("xywh")
+    if (suspicion := _lands_better(boxes, landed, as_given, len(boxes))) or as_given:
+        return suspicion
+    if suspicion := _fractions(boxes):
+        return suspicion
+    outside = _could_be_corners(boxes) and _outside(boxes, image_sizes)
+    return ("xyxy", "files.corners_outside") if outside else None
+
+
+def suspect_truth_beside(truths: Truths, confident: Detections) -> Suspicion:
+    """Judge the truth by which reading puts it under the most confident detections."""
+    objects = objects_in(truths, confident.images)
+    if not len(objects):
+        return None
+    boxes = convert(objects.boxes, "xyxy", "xywh")  # as the file has them
+
+    def landed(box_format: BoxFormat) -> float:
+        corners, size = corners_and_size(boxes, box_format, allow_inverted=True)
+        upright = (size >= 0).all(axis=1)
+        return landing(Truths(corners[upright], 0, objects.images[upright]), confident)
+
+    return _lands_better(boxes, landed, landing(objects, confident), len(confident))
+
+
+def has_score_first(numbers: Floats, images: Ints, image_sizes: Floats, truths: Truths) -> bool:
+    """Some scripts write YOLO's five `numbers` with the confidence before the box."""
+    objects = objects_in(truths, images)
+
+    def landed(fractions: Floats) -> float:
+        boxes = fractions * np.tile(image_sizes, 2)
+        found = Detections(boxes, 1, 0, images, box_format="cxcywh", allow_inverted=True)
+        return landing(objects, found)
+
+    return landed(numbers[:, 1:]) >= 5 * landed(numbers[:, :4]) + 3
+
+
+def _lands_better(
+    boxes: Floats, landed: Callable[[BoxFormat], float], as_given: float, tried: int
+) -> Suspicion:
+    # Large boxes near the origin land under both readings, only less well: so the margin is slim.
+    if _could_be_corners(boxes) and landed("xyxy") >= 1.1 * as_given + 1:
+        return "xyxy", "files.corners_land"
+    enough = max(10 * as_given + 3, tried / 6)
+    if enough <= tried and landed("cxcywh") >= enough:
+        return "cxcywh", "files.centres_land"
+    return None
+
+
+def _fractions(boxes: Floats) -> Suspicion:
+    if boxes.any() and (np.abs(boxes) <= LARGEST_FRACTION).all(axis=1).mean() > 0.9:
+        return "xyxy-fraction" if _could_be_corners(boxes) else "xywh-fraction", "files.fractions"
+    return None
+
+
+def _outside(boxes: Floats, image_sizes: Floats) -> bool:
+    as_size = (boxes[:, :2] + boxes[:, 2:] > 1.1 * image_sizes).any(axis=1).sum()
+    as_corners = (boxes[:, 2:] > 1.1 * image_sizes).any(axis=1).sum()
+    return bool(as_size >= max(3, len(boxes) / 10) + 10 * as_corners)
+
+
+def _not_corners(boxes: Floats) -> int:
+    return int(np.count_nonzero((boxes[:, 2] < boxes[:, 0]) | (boxes[:, 3] < boxes[:, 1])))
+
+
+def _could_be_corners(boxes: Floats) -> bool:
+    return _not_corners(boxes) < 0.05 * len(boxes)

@@ -1,0 +1,121 @@
+"""Put the rows of a truth and of its results together as data sets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ..listing import Id
+from ..messages import say
+from ..metrics.scores import evaluate
+from ..tables import Detections, Truths
+from . import formats
+from .checks import some
+from .dataset import DataSet
+from .ids import UNKNOWN
+from .landing import best_scoring, landing
+from .photos import with_photos
+from .rows import ResultRows, TruthRows
+from .run import Run
+from .truth import Truth
+
+
+@dataclass(frozen=True)
+class Options:
+    """See `reading.read`."""
+
+    truth_format: str | None = None
+    results_format: str | None = None
+    drop_unknown: bool = False
+    add_empty_images: bool = False
+    renumber: bool = False
+    images: Path | None = None
+
+    def __post_init__(self) -> None:
+        for name in (self.truth_format, self.results_format):
+            if name is not None and name not in formats.FORMATS:
+                known = ", ".join(formats.FORMATS)
+                raise ValueError(say("files.unknown_format", name=name, known=known))
+
+
+def pair(rows: TruthRows, results: Sequence[ResultRows], options: Options) -> list[DataSet]:
+    """A data set for each of the results. All share one table of truths."""
+
+    def read(rows: TruthRows) -> tuple[Truth, list[Run]]:
+        rows = with_photos(rows, options.images) if options.images else rows
+        truth = Truth(rows, options.truth_format, options.drop_unknown)
+        return truth, [Run(truth, each, options.results_format) for each in results]
+
+    truth, runs = read(rows)
+    if (completed := _completed(rows, runs, options.add_empty_images)) is not rows:
+        truth, runs = read(completed)
+    known = truth.rows.photos
+    photos = {row: Path(known[key]) for row, key in enumerate(truth.images.ids) if key in known}
+    sets = []
+    for run in runs:
+        detections = run.detections(options.drop_unknown, options.renumber)
+        _check_formats(run, options)
+        notes = truth.notes + run.notes + _on_ignored(rows, truth.table, detections)
+        sets.append(DataSet(truth.table, detections, notes, photos, run.renumberings))
+    return sets
+
+
+def _check_formats(run: Run, options: Options) -> None:
+    truth = run.truth
+    if options.results_format is None:
+        run.check_format()
+    if truth.rows.is_coco and options.truth_format is None:
+        confident = run.table(run.confident, run.images.rows, run.classes.rows)
+        suspicion = formats.suspect_truth_beside(truth.table, confident)
+        formats.refuse(truth.rows.path, suspicion, "truth")
+
+
+def _completed(rows: TruthRows, runs: Sequence[Run], add_empty_images: bool) -> TruthRows:
+    """Add the images and classes without objects that only the results can know of."""
+    images: dict[Id, Id] = {}
+    classes: dict[Id, Id] = {}
+    for run in runs:
+        if add_empty_images or (not rows.lists_empty_images and _few(run.images.unknown.tolist())):
+            images |= {key: key for key in run.keys(run.rows.images, run.images)}
+        if not rows.lists_empty_classes and _are_new_classes(run):
+            classes |= {key: key for key in run.keys(run.rows.classes, run.classes)}
+    if not images and not classes:
+        return rows
+    added = (("files.added_images", images), ("files.added_classes", classes))
+    notes = [say(key, count=len(new), names=some(list(new))) for key, new in added if new]
+    return replace(
+        rows,
+        listed_images={**rows.listed_images, **images},
+        listed_classes={**rows.listed_classes, **classes},
+        notes=[*rows.notes, *notes],
+    )
+
+
+def _few(unknown: list[bool]) -> bool:
+    return sum(unknown) <= len(unknown) / 2
+
+
+def _are_new_classes(run: Run) -> bool:
+    """Unknown names are new classes, unless they lie on objects of a class that is not reported."""
+    unknown, truths = run.classes.unknown, run.truth.table
+    if not run.classes.way.endswith("names") or unknown.all() or not unknown.any():
+        return False
+    unreported = truths[~np.isin(truths.labels, run.classes.rows)]
+    for place in np.flatnonzero(unknown):
+        alone = np.where(np.arange(len(unknown)) == place, 0, UNKNOWN)
+        among = np.flatnonzero(run.rows.classes.places == place)
+        found = run.table(among[best_scoring(run.rows.scores[among])], run.images.rows, alone)
+        if landing(unreported, found) >= max(min(len(found), len(unreported)) / 4, 1):
+            return False
+    return True
+
+
+def _on_ignored(rows: TruthRows, truths: Truths, detections: Detections) -> list[str]:
+    """pycocotools overwrites a COCO file's `ignore` flags, so its AP is another."""
+    if not (count := int(truths.ignore.sum())):
+        return []
+    if not rows.is_coco:
+        return [say("files.difficult", count=count)]
+    ap = evaluate(truths.replaced(ignore=False), detections).ap
+    return [say("files.ignored", count=count, ap=ap)]

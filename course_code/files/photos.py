@@ -1,0 +1,40 @@
+"""Find the photos of a data set, and read their sizes from their headers."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from ..listing import Id
+from .disk import files_under, names_within
+from .ids import UNKNOWN, Directory
+from .rows import TruthRows
+
+ENDINGS = (
+    ".avif", ".bmp", ".dng", ".heic", ".heif", ".jp2", ".jpeg", ".jpg", ".mpo", ".png", ".tif",
+    ".tiff", ".webp",
+)  # fmt: skip
+
+
+def sizes_of(photos: Mapping[Id, str]) -> dict[Id, tuple[float, float]]:
+    """Width and height as a viewer shows them, turned by the EXIF tag. Broken files have none."""
+    if not photos:
+        return {}
+    import imagesize  # it takes longer to import than a COCO file takes to read
+
+    # Bytes, since imagesize would fetch text that looks like an address.
+    sizes = {key: imagesize.get(os.fsencode(path)) for key, path in photos.items()}
+    return {key: size for key, size in sizes.items() if min(size) > 0}
+
+
+def with_photos(truth: TruthRows, folder: Path) -> TruthRows:
+    """Find each image in the folder by its name, and fill in the sizes that the truth lacks."""
+    paths = files_under(folder, ENDINGS)
+    there = Directory(dict(enumerate(names_within(folder, paths))), are_files=True)
+    names = [key if name is None else name for key, name in truth.listed_images.items()]
+    rows = zip(truth.listed_images, there.by_name(names).tolist(), strict=True)
+    found = {key: paths[row] for key, row in rows if row != UNKNOWN}
+    sizes = sizes_of({key: path for key, path in found.items() if key not in truth.image_sizes})
+    return replace(
+        truth, photos={**truth.photos, **found}, image_sizes={**truth.image_sizes, **sizes}
+    )

@@ -1,0 +1,147 @@
+"""Find the photos and label files of a split, wherever the data set has been moved to."""
+# ruff: noqa: PTH
+
+import os
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from ..files.checks import some
+from ..files.disk import files_under, names_within, read_text, refuse_too_large
+from ..files.ids import as_number, stem
+from ..files.lines import box_files
+from ..files.photos import ENDINGS
+from ..listing import Id
+from ..messages import say
+from .config import Config
+
+_A_SPLIT = re.compile(r"(train|val|test).*", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    """Without its photo or its label file, an image has None for that."""
+
+    name: str
+    photo: str | None
+    labels: str | None
+
+
+def find_images(
+    config: Config, split: str | None, photos: Path | None, wanted: Collection[Id]
+) -> tuple[list[Image], list[str]]:
+    """The images of a split, and notes. `wanted` has the stems that the results name.
+
+    Unless a split is named, it is the likeliest one that holds most of those.
+    """
+    if split is not None and split not in config.splits:
+        known = some(list(config.splits))
+        raise ValueError(say("files.no_such_split", path=config.path, split=split, known=known))
+    found = {}
+    for name in config.splits if split is None else [split]:
+        found[name] = images = _images(config, config.splits[name], photos)
+        if images and 2 * _among(images, wanted) >= len(wanted):
+            break
+    else:
+        name = next(iter(found))
+    images, first = found[name], next(iter(found))
+    notes: list[str] = [] if name == first else [say("files.split_taken", split=name)]
+    if not any(image.labels for image in images):
+        entries = some(config.splits[name])
+        raise ValueError(say("files.no_labels", path=config.path, split=name, entries=entries))
+    return _without_strays(images, wanted, notes), notes
+
+
+def _without_strays(images: list[Image], wanted: Collection[Id], notes: list[str]) -> list[Image]:
+    """Ultralytics skips a label file without a photo. But the photos may just not be here."""
+    strays = [image for image in images if image.photo is None and image.name.endswith(".txt")]
+    if not strays or not any(image.photo for image in images) or _among(strays, wanted):
+        return images
+    notes.append(say("files.strays", count=len(strays), names=some([s.name for s in strays])))
+    return [image for image in images if image.photo or not image.name.endswith(".txt")]
+
+
+def _among(images: list[Image], wanted: Collection[Id]) -> int:
+    return sum(as_number(stem(image.name)) in wanted for image in images)
+
+
+def _images(config: Config, entries: list[str], photos: Path | None) -> list[Image]:
+    here = str(config.path.parent.absolute())
+    images: list[Image] = []
+    for entry in entries:
+        places = list(_places(here, config.root, entry))
+        if entry.lower().endswith(".txt"):
+            listed = next(filter(os.path.isfile, places), None)
+            images += _in_list(listed, here) if listed else []
+        elif folder := next(filter(_is_there, places), None):
+            images += _in_folder(folder)
+    if not images and photos and _is_there(str(photos.absolute())):
+        images = _in_folder(str(photos.absolute()))
+    return list({(image.photo, image.labels, image.name): image for image in images}.values())
+
+
+def _places(here: str, root: str, entry: str) -> Iterator[str]:
+    """Where a path may lead: as it is written, and then ever shorter ends of it, from `here`."""
+    whole = os.path.join(root.replace("\\", "/"), entry.replace("\\", "/")).replace("\0", "")
+    yield os.path.normpath(os.path.join(here, whole))
+    parts = [part for part in re.split(r"[/\\]", whole) if part not in ("", ".", "..")][-20:]
+    for start in range(len(parts)):
+        if parts[start:] == ["images"] and start and _A_SPLIT.fullmatch(parts[start - 1]):
+            break  # of valid/images, "images" alone would be those of every split
+        yield os.path.join(here, *parts[start:])
+    if root:  # a data.yaml that is kept beside its data set, or among settings
+        yield os.path.join(os.path.dirname(here), *parts)
+        yield os.path.join(os.path.dirname(here), "datasets", *parts)
+
+
+def _labels_of(folder: str) -> str:
+    """Labels are where the last `images` in the path is `labels`, or else beside the photos."""
+    before, found, after = (folder + os.sep).rpartition(f"{os.sep}images{os.sep}")
+    twin = os.path.normpath(f"{before}{os.sep}labels{os.sep}{after}")
+    return twin if found and os.path.isdir(twin) else folder
+
+
+def _is_there(folder: str) -> bool:
+    return os.path.isdir(_labels_of(folder))
+
+
+def _in_folder(folder: str) -> list[Image]:
+    photos = files_under(folder, ENDINGS) if os.path.isdir(folder) else []
+    label_folder = _labels_of(folder)
+    paths = box_files(label_folder)
+    names = names_within(label_folder, paths)
+    label_file = {_bare(name): path for name, path in zip(names, paths, strict=True)}
+    images = [
+        Image(name, photo, label_file.get(_bare(name)))
+        for name, photo in zip(names_within(folder, photos), photos, strict=True)
+    ]
+    used = {image.labels for image in images}
+    rest = zip(names, paths, strict=True)
+    return images + [Image(name, None, path) for name, path in rest if path not in used]
+
+
+def _in_list(path: str, here: str) -> list[Image]:
+    @cache
+    def folders(written: str) -> tuple[str, str]:
+        places = (*_places(os.path.dirname(path), "", written), *_places(here, "", written))
+        folder = next(filter(_is_there, places), None)
+        if folder is None:
+            raise ValueError(say("files.no_folder", path=path, folder=written))
+        return folder, _labels_of(folder)
+
+    refuse_too_large(Path(path), [path])
+    images = []
+    for line in map(str.strip, read_text(path).splitlines()):
+        if line.lower().endswith(ENDINGS):
+            written, _, name = line.replace("\\", "/").rpartition("/")
+            folder, label_folder = folders(written)
+            paths = os.path.join(folder, name), os.path.join(label_folder, f"{_bare(name)}.txt")
+            photo, labels = (each if os.path.isfile(each) else None for each in paths)
+            images.append(Image(name, photo, labels))
+    return images
+
+
+def _bare(name: str) -> str:
+    return name.rpartition(".")[0]
