@@ -21,23 +21,26 @@ def refuse_not_finite(rows: Rows, values: Floats, key: str, cause: str) -> None:
 
 def unknown_ids(
     rows: Rows, column: IdColumn, found: Ints, directory: Directory, by_name: bool = False
-) -> str:
-    """Say which of a column's ids the truth does not list. `found` has the row of each id."""
+) -> tuple[str, str]:
+    """Which ids the truth does not list, worded for a refusal and for a note that they are dropped.
+
+    `found` has the row of each id.
+    """
     bad = np.flatnonzero(found[column.places] == UNKNOWN)
     written = [name or key for key, name in zip(column.ids, column.names, strict=False)]
     keys = written if by_name and written else column.ids
-    key, word = (
-        ("image_id", "files.image") if directory.are_files else ("category_id", "files.class")
-    )
-    return say(
-        "files.unknown",
-        path=rows.path,
-        count=len(bad),
-        total=len(column.places),
-        what=key if rows.box_format is None and not by_name else say(word),
-        ids=some([keys[place] for place in np.unique(column.places[bad])]),
-        place=rows.place(int(bad[0])),
-        listed=some(directory.names if by_name else directory.ids),
+    key, word = ("image_id", "image") if directory.are_files else ("category_id", "class")
+    facts = {
+        "count": len(bad),
+        "total": len(column.places),
+        "what": key if rows.is_coco and not by_name else say(f"files.{word}"),
+        "ids": some([keys[place] for place in np.unique(column.places[bad])]),
+    }
+    place = say("files.row", row=int(bad[0])) if rows.is_coco else rows.place(int(bad[0]))
+    listed = some(directory.names if by_name else directory.ids)
+    return (
+        say("files.unknown", path=rows.path, place=place, listed=listed, **facts),
+        say("files.dropped", name=rows.path.name, **facts),
     )
 
 

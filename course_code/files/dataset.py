@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..findings.repairs.numbering import Renumbering
+from ..findings.finding import Finding
 from ..listing import Id, Listing
 from ..tables import Detections, Truths
 
@@ -16,14 +16,14 @@ class DataSet:
     Images and classes are numbered in the order of their ids: `truths.images` indexes `image_ids`
     and `image_names`, and `truths.labels` indexes `class_ids` and `class_names`. `notes` says what
     was dropped, and how anything doubtful was read. `photos` has the file of each image that the
-    truth led to, by its position. `renumberings` has those that were applied to the results.
+    truth led to, by its position. `renumbered` has any renumbering that was applied.
     """
 
     truths: Truths
     detections: Detections
     notes: list[str]
     photos: Mapping[int, Path] = field(default_factory=dict)
-    renumberings: Sequence[Renumbering] = ()
+    renumbered: Sequence[Finding] = ()
 
     @property
     def listing(self) -> Listing:

@@ -2,7 +2,7 @@
 
 Paths within a folder are plain strings: making a `Path` takes longer than reading a label file.
 """
-# ruff: noqa: PTH
+# ruff: noqa: PTH118, PTH123
 
 import json
 import os

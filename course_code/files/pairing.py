@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from ..listing import Id
 from ..messages import say
 from ..metrics.scores import evaluate
@@ -13,12 +11,11 @@ from ..tables import Detections, Truths
 from . import formats
 from .checks import some
 from .dataset import DataSet
-from .ids import UNKNOWN
-from .landing import best_scoring, landing
 from .photos import with_photos
 from .rows import ResultRows, TruthRows
 from .run import Run
 from .truth import Truth
+from .unknown import are_new_classes, settle
 
 
 @dataclass(frozen=True)
@@ -54,10 +51,14 @@ def pair(rows: TruthRows, results: Sequence[ResultRows], options: Options) -> li
     photos = {row: Path(known[key]) for row, key in enumerate(truth.images.ids) if key in known}
     sets = []
     for run in runs:
-        detections = run.detections(options.drop_unknown, options.renumber)
+        renumbered = settle(run.images, options.drop_unknown, options.renumber)
         _check_formats(run, options)
+        renumbered += settle(run.classes, options.drop_unknown, options.renumber)
+        if run.written.endswith("-fraction"):
+            truth.require_sizes(run.images.taken.rows[~run.images.taken.unknown])
+        detections = run.table(slice(None))
         notes = truth.notes + run.notes + _on_ignored(rows, truth.table, detections)
-        sets.append(DataSet(truth.table, detections, notes, photos, run.renumberings))
+        sets.append(DataSet(truth.table, detections, notes, photos, renumbered))
     return sets
 
 
@@ -66,8 +67,7 @@ def _check_formats(run: Run, options: Options) -> None:
     if options.results_format is None:
         run.check_format()
     if truth.rows.is_coco and options.truth_format is None:
-        confident = run.table(run.confident, run.images.rows, run.classes.rows)
-        suspicion = formats.suspect_truth_beside(truth.table, confident)
+        suspicion = formats.suspect_truth_beside(truth.table, run.table(run.confident))
         formats.refuse(truth.rows.path, suspicion, "truth")
 
 
@@ -76,10 +76,12 @@ def _completed(rows: TruthRows, runs: Sequence[Run], add_empty_images: bool) -> 
     images: dict[Id, Id] = {}
     classes: dict[Id, Id] = {}
     for run in runs:
-        if add_empty_images or (not rows.lists_empty_images and _few(run.images.unknown.tolist())):
-            images |= {key: key for key in run.keys(run.rows.images, run.images)}
-        if not rows.lists_empty_classes and _are_new_classes(run):
-            classes |= {key: key for key in run.keys(run.rows.classes, run.classes)}
+        unknown = run.images.unknown_keys()
+        few = 2 * len(unknown) <= len(run.rows.images.ids)  # more would be another split
+        if add_empty_images or (few and not rows.lists_empty_images):
+            images |= {key: key for key in unknown}
+        if not rows.lists_empty_classes and are_new_classes(run.classes):
+            classes |= {key: key for key in run.classes.unknown_keys()}
     if not images and not classes:
         return rows
     added = (("files.added_images", images), ("files.added_classes", classes))
@@ -90,25 +92,6 @@ def _completed(rows: TruthRows, runs: Sequence[Run], add_empty_images: bool) -> 
         listed_classes={**rows.listed_classes, **classes},
         notes=[*rows.notes, *notes],
     )
-
-
-def _few(unknown: list[bool]) -> bool:
-    return sum(unknown) <= len(unknown) / 2
-
-
-def _are_new_classes(run: Run) -> bool:
-    """Unknown names are new classes, unless they lie on objects of a class that is not reported."""
-    unknown, truths = run.classes.unknown, run.truth.table
-    if not run.classes.way.endswith("names") or unknown.all() or not unknown.any():
-        return False
-    unreported = truths[~np.isin(truths.labels, run.classes.rows)]
-    for place in np.flatnonzero(unknown):
-        alone = np.where(np.arange(len(unknown)) == place, 0, UNKNOWN)
-        among = np.flatnonzero(run.rows.classes.places == place)
-        found = run.table(among[best_scoring(run.rows.scores[among])], run.images.rows, alone)
-        if landing(unreported, found) >= max(min(len(found), len(unreported)) / 4, 1):
-            return False
-    return True
 
 
 def _on_ignored(rows: TruthRows, truths: Truths, detections: Detections) -> list[str]:

@@ -20,7 +20,7 @@ def sizes_of(photos: Mapping[Id, str]) -> dict[Id, tuple[float, float]]:
     """Width and height as a viewer shows them, turned by the EXIF tag. Broken files have none."""
     if not photos:
         return {}
-    import imagesize  # it takes longer to import than a COCO file takes to read
+    import imagesize  # type: ignore[import-untyped]  # slow to import, and seldom needed
 
     # Bytes, since imagesize would fetch text that looks like an address.
     sizes = {key: imagesize.get(os.fsencode(path)) for key, path in photos.items()}

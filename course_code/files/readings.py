@@ -10,8 +10,8 @@ from itertools import count
 import numpy as np
 
 from ..arrays import Bools, Ints
-from .ids import UNKNOWN, Directory
-from .rows import IdColumn, ResultRows
+from .ids import UNKNOWN
+from .rows import ResultRows
 from .truth import Truth
 
 _COCO_IDS = [n for n in range(1, 91) if n not in (12, 26, 29, 30, 45, 66, 68, 69, 71, 83)]
@@ -34,7 +34,7 @@ def of_images(truth: Truth, results: ResultRows) -> list[Reading]:
     readings = [Reading("as_ids", truth.images.by_id(ids))]
     if truth.images.has_names:
         readings.append(Reading("as_names", truth.images.by_name(ids)))
-    return readings if results.box_format is None else readings[::-1]
+    return readings if results.is_coco else readings[::-1]
 
 
 def of_classes(truth: Truth, results: ResultRows) -> list[Reading]:
@@ -50,7 +50,7 @@ def of_classes(truth: Truth, results: ResultRows) -> list[Reading]:
         return [from_0, as_ids] + ([] if 0 in classes.with_objects else [past_parent])
     if results.counts_classes:
         return [from_0]
-    if results.box_format is not None:
+    if not results.is_coco:
         return [as_names]
     if truth.rows.is_coco:
         return [as_ids, as_names]
@@ -78,19 +78,3 @@ def choose(readings: list[Reading], fit: Callable[[Ints], float]) -> tuple[Readi
 
     best, *others = sorted(distinct.values(), key=merit, reverse=True)
     return best, next((other for other in others if other.unknown.sum() == fewest), None)
-
-
-def by_own_names(
-    column: IdColumn, directory: Directory, by_ids: Reading, lands: Callable[[Ints], bool]
-) -> Reading:
-    """A file that names its images or classes may have numbered them afresh, so its names rule.
-
-    An id stands in for an unknown name only if the ids agree with all the known names, and if
-    its detections then land on objects.
-    """
-    named = Reading("as_own_names", directory.by_name(column.names))
-    unknown = named.unknown
-    agreed = (by_ids.rows == named.rows)[~unknown].all()
-    if unknown.any() and agreed and lands(np.where(unknown, by_ids.rows, UNKNOWN)):
-        return Reading("despite_names", by_ids.rows)
-    return named

@@ -38,6 +38,10 @@ class Rows:
     place: Callable[[int], str]  # where a row is, to say in a message
     notes: Sequence[str] = ()
 
+    @property
+    def is_coco(self) -> bool:
+        return self.box_format is None
+
 
 @dataclass(frozen=True, kw_only=True)
 class ResultRows(Rows):
@@ -60,7 +64,3 @@ class TruthRows(Rows):
     incomplete: Sequence[tuple[Id, Id]] = ()
     lists_empty_images: bool = True  # a YOLO folder without its photos does not
     lists_empty_classes: bool = True  # a VOC folder does not
-
-    @property
-    def is_coco(self) -> bool:
-        return self.box_format is None

@@ -1,17 +1,14 @@
 """One run's results beside the truth: read their ids, and make `Detections` of them."""
 
-from difflib import get_close_matches
-
 import numpy as np
 
 from ..arrays import Ints
-from ..findings.repairs.numbering import Renumbering, find_renumbering
 from ..listing import Id
 from ..messages import say
 from ..tables import Detections
 from . import formats, readings
-from .checks import refuse_not_finite, some, unknown_ids
-from .ids import UNKNOWN, Directory, stem
+from .checks import refuse_not_finite, some
+from .ids import UNKNOWN, Directory
 from .landing import best_scoring, landing, objects_in
 from .readings import Reading
 from .rows import IdColumn, ResultRows
@@ -19,171 +16,127 @@ from .truth import Truth
 
 
 class Run:
-    """`images` and `classes` are the readings that were taken, which may leave ids unknown."""
+    """The `images` and `classes` of the results, each with the reading that was taken."""
 
     def __init__(self, truth: Truth, rows: ResultRows, box_format: str | None) -> None:
         self.truth, self.rows, self.notes = truth, rows, list(rows.notes)
         self.written = box_format or rows.box_format or "xywh"
-        self.renumberings: list[Renumbering] = []
         refuse_not_finite(rows, rows.boxes, "bbox", "files.diverged")
         refuse_not_finite(rows, rows.scores, "score", "files.diverged")
         if len(rows.scores) and not truth.in_pixels and not self.written.endswith("-fraction"):
             lacking = truth.lacking_sizes()
             raise ValueError(say("files.needs_photos", path=rows.path, lacking=lacking))
         self.confident = best_scoring(rows.scores)
-        of_classes = readings.of_classes(truth, rows)
-        self.classes = min(of_classes, key=lambda reading: reading.unknown.sum())  # for a start
-        self.images = self._read(rows.images, truth.images, readings.of_images(truth, rows))
-        self.classes = self._read(rows.classes, truth.classes, of_classes)
+        self.images = Side(self, rows.images, truth.images, readings.of_images(truth, rows))
+        self.classes = Side(self, rows.classes, truth.classes, readings.of_classes(truth, rows))
+        self.images.choose()
+        self.classes.choose()
 
-    def detections(self, drop_unknown: bool, renumber: bool) -> Detections:
-        """Unknown ids are renumbered, dropped or refused."""
-        rows, truth = self.rows, self.truth
-        self.images = self._settled(rows.images, truth.images, self.images, drop_unknown, renumber)
-        self.classes = self._settled(
-            rows.classes, truth.classes, self.classes, drop_unknown, renumber
-        )
+    def table(
+        self, chosen: Ints | slice, images: Ints | None = None, classes: Ints | None = None
+    ) -> Detections:
+        """The chosen rows, less the unknown. Either column can be tried under another reading."""
+        rows, frames = self.rows, self.truth.frames
+        images = (self.images.taken.rows if images is None else images)[rows.images.places[chosen]]
+        classes = self.classes.taken.rows if classes is None else classes
+        labels = classes[rows.classes.places[chosen]]
+        columns = rows.boxes[chosen], rows.scores[chosen], labels, images
+        known = (images != UNKNOWN) & (labels != UNKNOWN)
         if self.written.endswith("-fraction"):
-            truth.require_sizes(self.images.rows[~self.images.unknown])
-        return self.table(slice(None), self.images.rows, self.classes.rows)
+            known[known] = ~np.isnan(frames[images[known], 0])
+        boxes, scores, labels, images = columns if known.all() else (c[known] for c in columns)
+        boxes, box_format = formats.in_pixels(boxes, self.written, frames, images)
+        return Detections(boxes, scores, labels, images, box_format=box_format, allow_inverted=True)
 
     def check_format(self) -> None:
         """Refuse boxes that are plainly not written as their format has it."""
         rows, truth = self.rows, self.truth
-        images = self.images.rows[rows.images.places[self.confident]]
+        images = self.images.taken.rows[rows.images.places[self.confident]]
         chosen, images = self.confident[images != UNKNOWN], images[images != UNKNOWN]
         boxes, sizes = rows.boxes[chosen], truth.frames[images]
-        if not len(chosen):
-            return
-        if rows.box_format is None:
+        if len(chosen) and rows.is_coco:
             suspicion = formats.suspect_results(boxes, images, sizes, truth.table)
             formats.refuse(rows.path, suspicion, "results")
-        elif rows.box_format == formats.YOLO:
+        elif len(chosen) and rows.box_format == formats.YOLO:
             numbers = np.column_stack([boxes, rows.scores[chosen]])
             if formats.has_score_first(numbers, images, sizes, truth.table):
                 raise ValueError(say("files.score_first", path=rows.path))
 
-    def table(self, chosen: Ints | slice, image_rows: Ints, class_rows: Ints) -> Detections:
-        """The chosen rows under a reading of each column, less those that it leaves unknown."""
-        rows, frames = self.rows, self.truth.frames
-        images = image_rows[rows.images.places[chosen]]
-        labels = class_rows[rows.classes.places[chosen]]
-        boxes, scores = rows.boxes[chosen], rows.scores[chosen]
-        known = (images != UNKNOWN) & (labels != UNKNOWN)
-        if self.written.endswith("-fraction"):
-            known[known] = ~np.isnan(frames[images[known], 0])
-        if not known.all():
-            boxes, scores, images, labels = (
-                boxes[known],
-                scores[known],
-                images[known],
-                labels[known],
-            )
-        boxes, box_format = formats.in_pixels(boxes, self.written, frames, images)
-        return Detections(boxes, scores, labels, images, box_format=box_format, allow_inverted=True)
 
-    def keys(self, column: IdColumn, reading: Reading) -> list[Id]:
-        """The ids or names that a reading leaves unknown."""
-        names = column.names if reading.way == "as_own_names" else column.ids
-        return [names[place] or column.ids[place] for place in np.flatnonzero(reading.unknown)]
+class Side:
+    """The images or the classes of a run. The reading that is `taken` may leave ids unknown."""
 
-    def _read(self, column: IdColumn, directory: Directory, ways: list[Reading]) -> Reading:
-        def table(chosen: Ints, rows: Ints) -> Detections:
-            if directory.are_files:  # the classes are not settled yet, so none is left out
-                return self.table(chosen, rows, np.maximum(self.classes.rows, 0))
-            return self.table(chosen, self.images.rows, rows)
+    def __init__(self, run: Run, column: IdColumn, directory: Directory, ways: list[Reading]):
+        self.run, self.column, self.directory, self.ways = run, column, directory, ways
+        self.taken = min(ways, key=lambda reading: reading.unknown.sum())  # until `choose`
 
-        def fit(rows: Ints) -> float:
-            found = table(self.confident, rows)
-            objects, size = objects_in(self.truth.table, found.images), len(self.truth.classes.ids)
-            groups = [each.images.astype(int) * size + each.labels for each in (found, objects)]
-            # A class that is in the image counts a little: it tells even if the boxes are off.
-            present = np.isin(groups[0], groups[1]).sum()
-            return landing(objects, found, directory.are_files) + float(present) / 4
+    @property
+    def what(self) -> str:
+        return say("files.images" if self.directory.are_files else "files.classes")
 
-        def lands(rows: Ints) -> bool:
-            among = np.flatnonzero(rows[column.places] != UNKNOWN)
-            found = table(among[best_scoring(self.rows.scores[among])], rows)
-            objects = objects_in(self.truth.table, found.images)
-            objects = objects if directory.are_files else objects[np.isin(objects.labels, rows)]
-            needed = max(min(len(found), len(objects)), 1) / 4
-            return landing(objects, found, directory.are_files) >= needed
-
-        what = "files.images" if directory.are_files else "files.classes"
-        taken, rival = readings.choose(ways, fit)
-        if directory.has_names and any(name is not None for name in column.names):
-            taken = readings.by_own_names(column, directory, taken, lands)
-            if taken.way == "despite_names":
-                names = some(
-                    self.keys(column, Reading("as_own_names", directory.by_name(column.names)))
-                )
-                self.notes.append(say("files.despite_names", what=say(what), names=names))
+    def choose(self) -> None:
+        notes, directory = self.run.notes, self.directory
+        self.taken, rival = readings.choose(self.ways, self.fit)
+        if directory.has_names and any(name is not None for name in self.column.names):
+            self._go_by_own_names()
         elif rival:
-            taken_way, other_way = say(f"files.{taken.way}"), say(f"files.{rival.way}")
-            self.notes.append(
-                say("files.two_ways", what=say(what), taken=taken_way, other=other_way)
-            )
-        if taken.way.startswith("from") and not self.truth.rows.lists_empty_classes and column.ids:
+            taken, other = say(f"files.{self.taken.way}"), say(f"files.{rival.way}")
+            notes.append(say("files.two_ways", what=self.what, taken=taken, other=other))
+        is_voc = not self.run.truth.rows.lists_empty_classes
+        if is_voc and self.taken.way.startswith("from") and self.column.ids:
             order = some([directory.names[row] for row in directory.as_listed])
-            self.notes.append(
-                say("files.class_order", taken=say(f"files.{taken.way}"), names=order)
+            notes.append(
+                say("files.class_order", taken=say(f"files.{self.taken.way}"), names=order)
             )
-        return taken
 
-    def _settled(
-        self, column: IdColumn, directory: Directory, reading: Reading, drop: bool, renumber: bool
-    ) -> Reading:
-        if not reading.unknown.any():
-            return reading
-        keys = self.keys(column, reading)
-        by_name = reading.way.endswith("names") or isinstance(keys[0], str)
-        problem = unknown_ids(self.rows, column, reading.rows, directory, by_name)
-        fitting = None if reading.way == "as_own_names" else self._renumbering(column, directory)
-        if fitting and renumber:
-            self.renumberings.append(fitting)
-            self.notes.append(fitting.text)
-            return Reading("renumbered", fitting.rows)
-        if drop:
-            self.notes.append(say("files.then", first=problem, second=say("files.dropped")))
-            self.notes += [say("files.renumber", fitting=fitting.text)] if fitting else []
-            return reading
-        if fitting:
-            cause = say("files.renumber", fitting=fitting.text)
-        else:
-            cause = self._cause(keys, reading, directory)
-            if np.mean(reading.unknown[column.places]) < 1:
-                cause = say("files.then", first=cause, second=say("files.or_drop"))
-        raise ValueError(say("files.then", first=problem, second=cause))
+    def unknown_keys(self) -> list[Id]:
+        """The ids that are unknown, or their names if the reading goes by those."""
+        ids = self.column.ids
+        names = self.column.names if self.taken.way == "as_own_names" else ids
+        return [names[place] or ids[place] for place in np.flatnonzero(self.taken.unknown).tolist()]
 
-    def _renumbering(self, column: IdColumn, directory: Directory) -> Renumbering | None:
-        own = np.arange(len(column.ids))
-        if not directory.are_files:
-            found = self.table(slice(None), self.images.rows, own)
-        elif self.written.endswith("-fraction"):  # there are no pixels until the image is known
-            return None
-        else:
-            found = self.table(slice(None), own, np.zeros(len(self.rows.classes.ids), dtype=int))
-        name = "images" if directory.are_files else "labels"
-        return find_renumbering(self.truth.table, found, name, column.ids, directory.as_listed)
+    def fit(self, rows: Ints) -> float:
+        """How well the most confident detections fit the truth, if the ids mean these rows."""
+        found = self._table(self.run.confident, rows)
+        objects, size = (
+            objects_in(self.run.truth.table, found.images),
+            len(self.run.truth.classes.ids),
+        )
+        groups = [each.images.astype(np.int64) * size + each.labels for each in (found, objects)]
+        # A class that is in the image counts a little: that tells even where the boxes are off.
+        present = float(np.isin(groups[0], groups[1]).sum())
+        return landing(objects, found, any_class=self.directory.are_files) + present / 4
 
-    def _cause(self, keys: list[Id], reading: Reading, directory: Directory) -> str:
-        """The likeliest reason for ids that no renumbering explains."""
-        spare = np.setdiff1d(np.arange(len(directory.ids)), reading.rows)
-        names = [directory.names[row] for row in spare]
-        if not directory.are_files:
-            if not isinstance(keys[0], str):
-                listed = self.truth.rows.lists_empty_classes
-                return say("files.other_classes" if listed else "files.unnumbered_classes")
-            close = get_close_matches(keys[0], names, 1)
-            return say("files.renamed", name=close[0]) if close else say("files.other_names")
-        alike = [name for name in directory.names if stem(name) == stem(str(keys[0]))]
-        if len(alike) > 1:
-            return say("files.same_name", names=some(alike))
-        if reading.unknown.all():
-            return say("files.other_split")
-        if len(names) == len(keys) and isinstance(keys[0], str):
-            return say(
-                "files.renamed", name=(get_close_matches(keys[0], names[:1000], 1) or names)[0]
-            )
-        all_filled = len(np.unique(self.truth.table.images)) == len(directory.ids)
-        return say("files.empty_left_out" if all_filled else "files.other_split")
+    def lands(self, rows: Ints) -> bool:
+        """Whether the boxes bear out that the ids mean these rows. UNKNOWN ones are not tried."""
+        found = self.best_of(rows)
+        objects = objects_in(self.run.truth.table, found.images)
+        if not self.directory.are_files:
+            objects = objects[np.isin(objects.labels, rows)]
+        needed = max(min(len(found), len(objects)), 1) / 4
+        return landing(objects, found, any_class=self.directory.are_files) >= needed
+
+    def best_of(self, rows: Ints) -> Detections:
+        """The most confident detections among those whose ids have a row."""
+        among = np.flatnonzero(rows[self.column.places] != UNKNOWN)
+        return self._table(among[best_scoring(self.run.rows.scores[among])], rows)
+
+    def _table(self, chosen: Ints, rows: Ints) -> Detections:
+        if self.directory.are_files:  # the classes are not settled yet, so none is left out
+            return self.run.table(chosen, rows, np.maximum(self.run.classes.taken.rows, 0))
+        return self.run.table(chosen, classes=rows)
+
+    def _go_by_own_names(self) -> None:
+        """A file that names its images or classes may have numbered them afresh: its names rule.
+
+        An id stands in for an unknown name only if the ids agree with all the known names, and
+        if its detections then land on objects.
+        """
+        by_ids = self.taken.rows
+        self.taken = Reading("as_own_names", self.directory.by_name(self.column.names))
+        unknown = self.taken.unknown
+        agreed = (by_ids == self.taken.rows)[~unknown].all()
+        if unknown.any() and agreed and self.lands(np.where(unknown, by_ids, UNKNOWN)):
+            names = some(self.unknown_keys())
+            self.run.notes.append(say("files.despite_names", what=self.what, names=names))
+            self.taken = Reading("as_ids", by_ids)

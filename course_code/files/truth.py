@@ -81,10 +81,10 @@ class Truth:
     def _looked_up(self, column: IdColumn, directory: Directory, drop_unknown: bool) -> Ints:
         found = directory.by_id(column.ids)
         if UNKNOWN in found[column.places]:
-            problem = unknown_ids(self.rows, column, found, directory)
+            problem, dropped = unknown_ids(self.rows, column, found, directory)
             if not drop_unknown:
                 raise ValueError(say("files.then", first=problem, second=say("files.or_drop")))
-            self.notes.append(say("files.then", first=problem, second=say("files.dropped")))
+            self.notes.append(dropped)
         return found[column.places]
 
     def _crowds(self, crowd: Bools) -> Bools:
@@ -113,7 +113,7 @@ class Truth:
         def numbered(pairs: list[tuple[Id, Id]]) -> Ints:
             images = self.images.by_id([image for image, _ in pairs])
             classes = self.classes.by_id([label for _, label in pairs])
-            return np.stack([images, classes], axis=1)[classes != UNKNOWN]
+            return np.stack([images, classes], axis=1).compress(classes != UNKNOWN, axis=0)
 
         if self.rows.absent is None:
             return None

@@ -18,7 +18,7 @@ class Config:
     path: Path
     root: str  # the key `path`, which is often another machine's
     splits: dict[str, list[str]]  # for each split, its folders and lists of images
-    names: dict[int, str]
+    names: list[str]
     keypoint_numbers: int  # how many numbers follow the box, in a data set of poses
 
 
@@ -42,7 +42,8 @@ def read_config(path: Path) -> Config:
 
 def _load(path: Path) -> dict[str, Any]:
     """The base loader builds nothing but text, lists and dicts, and leaves a name like 007 be."""
-    from ruamel.yaml import YAML, YAMLError  # only a YOLO data set pays for the import
+    from ruamel.yaml import YAML  # only a YOLO data set pays for the import
+    from ruamel.yaml.error import YAMLError
 
     if path.stat().st_size > _LIMIT:
         raise ValueError(say("files.too_large_yaml", path=path, limit=f"{_LIMIT / 1e6:g} MB"))
@@ -56,7 +57,7 @@ def _load(path: Path) -> dict[str, Any]:
     return content if isinstance(content, dict) else {}
 
 
-def _names(path: Path, content: dict[str, Any]) -> dict[int, str]:
+def _names(path: Path, content: dict[str, Any]) -> list[str]:
     names, stated = content.get("names"), _count(content.get("nc"))
     if isinstance(names, list):
         numbered = dict(enumerate(names))
@@ -68,7 +69,7 @@ def _names(path: Path, content: dict[str, Any]) -> dict[int, str]:
         raise ValueError(say("files.no_names", path=path))
     if sorted(numbered) != list(range(len(numbered))):
         raise ValueError(say("files.names_with_gaps", path=path, last=len(numbered) - 1))
-    return dict(sorted(numbered.items()))
+    return [numbered[number] for number in sorted(numbered)]
 
 
 def _text(value: object) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..files.disk import names_within
 from ..files.formats import LARGEST_FRACTION, YOLO
 from ..files.ids import without_ending
@@ -32,13 +32,13 @@ def read_truth(
         lines, values, counts, counts, config.keypoint_numbers, "files.bad_label"
     )
     if checked:
-        lines.refuse((np.abs(boxes) > LARGEST_FRACTION).any(axis=1), "files.label_in_pixels")
+        lines.refuse(_in_pixels(boxes), "files.label_in_pixels")
     found = {key: image.photo for key, image in by_id.items() if image.photo}
     return TruthRows(
         path=config.path, boxes=boxes, box_format=YOLO, place=lines.place, notes=notes,
         images=IdColumn(list(labelled), lines.file), classes=classes,
         listed_images={key: image.name.removesuffix(".txt") for key, image in by_id.items()},
-        listed_classes={number: name for number, name in config.names.items()},
+        listed_classes=dict(enumerate(config.names)),
         image_sizes=sizes_of(found), photos=found,
         lists_empty_images=not any(image.name.endswith(".txt") for image in images),
     )  # fmt: skip
@@ -49,10 +49,7 @@ def read_results(lines: Lines, keypoint_numbers: int, checked: bool) -> ResultRo
     values, counts = lines.numbers(lines.text, "files.bad_result")
     lines.refuse((counts == 5) | (counts == 5 + keypoint_numbers), "files.no_confidence")
     classes, boxes = _parse(lines, values, counts, counts - 1, keypoint_numbers, "files.bad_result")
-    if (
-        checked
-        and (pixels := (np.abs(boxes) > LARGEST_FRACTION).any(axis=1)).sum() > len(boxes) / 10
-    ):
+    if checked and (pixels := _in_pixels(boxes)).sum() > len(boxes) / 10:
         lines.refuse(pixels, "files.result_in_pixels")
     filled, places = np.unique(lines.file, return_inverse=True)
     names = names_within(lines.folder, [lines.paths[file] for file in filled])
@@ -80,6 +77,11 @@ def _parse(
             boxes[row] = *(low + high) / 2, *high - low
     ids, places = np.unique(labels.astype(int), return_inverse=True)
     return IdColumn(ids.tolist(), places), boxes
+
+
+def _in_pixels(boxes: Floats) -> Bools:
+    pixels: Bools = np.abs(boxes).max(axis=1) > LARGEST_FRACTION
+    return pixels
 
 
 def _ids(images: list[Image]) -> list[Id]:

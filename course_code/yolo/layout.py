@@ -1,5 +1,5 @@
 """Find the photos and label files of a split, wherever the data set has been moved to."""
-# ruff: noqa: PTH
+# ruff: noqa: PTH112, PTH113, PTH118, PTH120
 
 import os
 import re

@@ -9,7 +9,7 @@ from pytest import approx
 
 from course_code import convert, evaluate
 from course_code.coco import FORMATS, SIZE_LIMIT, decoding, read_coco
-from tests.course_code.scenes import pycocotools, random_coco, twelve
+from tests.course_code.scenes import TWELVE, pycocotools, random_coco, twelve
 
 INPUTS = Path(__file__).parent / "inputs"
 
@@ -42,9 +42,12 @@ def test_reported_cases(folder):
     if "error_mentions" in expected:
         with pytest.raises(ValueError, match="|".join(expected["error_mentions"])):
             read_coco(folder / "gt.json", folder / "dt.json")
-    else:
-        scores = scores_of(folder / "gt.json", folder / "dt.json")
-        assert {name: getattr(scores, name) for name in expected} == approx(expected, abs=1e-9)
+        return
+    files = read_coco(folder / "gt.json", folder / "dt.json")
+    scores = evaluate(files.truths, files.detections)
+    numbers = {name: expected[name] for name in TWELVE if name in expected}
+    assert {name: getattr(scores, name) for name in numbers} == approx(numbers, abs=1e-9)
+    assert all(word in " ".join(files.notes) for word in expected.get("says", []))
 
 
 @pytest.mark.parametrize(
@@ -200,7 +203,7 @@ UNSAFE = {
     "nested": (lambda t, r: ('{"info":' + "[" * 10**6, r), "truth.json: .*nested"),
     "no annotations": (lambda t, r: ({"images": []}, r), "truth.json: .*`annotations`"),
     "three numbers": (lambda t, r: (t, [r[0], r[1] | {"bbox": [1, 2, 3]}]), r"\[1\].bbox.*four"),
-    "NaN": (lambda t, r: (t, [r[0], r[1] | {"score": np.nan}]), "record 1, .*NaN in its score"),
+    "NaN": (lambda t, r: (t, [r[0], r[1] | {"score": np.nan}]), "record 1 has NaN.*score"),
     "NaN as text": (lambda t, r: (t, [r[0], r[1] | {"score": "nan"}]), "record 1 has NaN.*score"),
     "huge": (lambda t, r: (t, [r[0] | {"bbox": [0, 0, 1e300, 1]}]), "record 0 .*endless.*bbox"),
     "merged": (
@@ -217,10 +220,16 @@ def test_what_is_unsafe_is_refused_with_its_cause(name, clean, save):
         read_coco(*save(*spoil(*clean)))
 
 
-def test_text_in_a_local_encoding_is_refused(clean, save):
-    clean[0]["categories"][0]["name"] = "山羊"
-    with pytest.raises(ValueError, match=r"truth\.json: byte \d+ is not UTF-8"):
-        read_coco(*save(*clean, "gbk"))
+def test_names_in_a_local_encoding_stay_distinct(clean, save):
+    truth, results = clean
+    expected = scores_of(*save(truth, results))
+    names = {1: "山羊", 2: "母鸡", 3: "C:\\xin"}
+    for category in truth["categories"]:
+        category["name"] = names[category["id"]]
+    each(results, "category_id", names.get)
+    paths = save(truth, results, "gbk")
+    assert scores_of(*paths) == expected
+    assert read_coco(*paths).class_names[1:] == [r"ĸ\xbc\xa6", r"C:\xin"]
 
 
 def test_fractions_need_the_size_of_the_image(clean, save):
