@@ -33,7 +33,7 @@ def unknown_ids(
     facts = {
         "count": len(bad),
         "total": len(column.places),
-        "what": key if rows.is_coco and not by_name else say(f"files.{word}"),
+        "what": key if rows.is_coco and not (by_name and written) else say(f"files.{word}"),
         "ids": some([keys[place] for place in np.unique(column.places[bad])]),
     }
     place = say("files.row", row=int(bad[0])) if rows.is_coco else rows.place(int(bad[0]))
