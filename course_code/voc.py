@@ -58,6 +58,7 @@ def read_truth(folder: Path, split: str | None, wanted: Collection[Id], checked:
         notes.append(say("files.counts_from_0", count=at_zero))
     return TruthRows(
         path=folder, boxes=corners, box_format=VOC, notes=notes,
+        sources=[*files.values(), *_class_lists(folder), *_split_lists(folder).glob("*.txt")],
         images=IdColumn.of(images), classes=IdColumn.of(labels),
         place=lambda row: _place(files[images[row]], row - images.index(images[row])),
         listed_images=names, listed_classes={name: name for name in _classes(folder, set(labels))},
@@ -88,7 +89,7 @@ def read_results(lines: Lines) -> ResultRows:
     return ResultRows(
         path=lines.folder, boxes=table[:, 1:], box_format=VOC, scores=table[:, 0],
         images=IdColumn.of(list(map(str.strip, images))), classes=IdColumn(list(file_of), places),
-        place=lines.place,
+        place=lines.place, sources=lines.paths,
     )  # fmt: skip
 
 
@@ -96,7 +97,7 @@ def _of_split(
     files: dict[str, str], folder: Path, split: str | None, wanted: Collection[Id]
 ) -> tuple[dict[str, str], list[str]]:
     """One folder holds all splits. Unless one is named, take the least that holds the results."""
-    lists = folder.absolute().parent / "ImageSets" / "Main"
+    lists = _split_lists(folder)
     there = [name for name in (*_SPLITS, split) if name and (lists / f"{name}.txt").is_file()]
     if split is not None and split not in there:
         raise ValueError(say("files.no_such_split", path=lists, split=split, known=some(there)))
@@ -113,6 +114,15 @@ def _of_split(
     return chosen, [say("files.split_taken", split=split)] if len(chosen) < len(files) else []
 
 
+def _split_lists(folder: Path) -> Path:
+    return folder.resolve().parent / "ImageSets" / "Main"
+
+
+def _class_lists(folder: Path) -> list[Path]:
+    paths = folder / "classes.txt", folder.resolve().parent / "classes.txt"
+    return [path for path in paths if path.is_file()]
+
+
 def _names_in(path: Path) -> list[str]:
     refuse_too_large(path, [path])
     return list(filter(None, map(str.strip, read_text(path).splitlines())))
@@ -120,8 +130,7 @@ def _names_in(path: Path) -> list[str]:
 
 def _classes(folder: Path, labels: set[str]) -> list[str]:
     """In the order in which a model counts them, as far as that can be known."""
-    lists = [place / "classes.txt" for place in (folder, folder.absolute().parent)]
-    listed = next((_names_in(path) for path in lists if path.is_file()), [])
+    listed = next(map(_names_in, _class_lists(folder)), [])
     if not listed and labels <= set(CLASSES) and len(labels) > len(CLASSES) / 2:
         return list(CLASSES)
     return listed + sorted(labels - set(listed))

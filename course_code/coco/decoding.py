@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -13,7 +13,7 @@ from ..messages import say
 from .records import Result
 
 _BATCH = 50_000  # bytes
-_BETWEEN_RECORDS = re.compile(rb"\}\s*(,)\s*\{")
+_LAST_GAP = re.compile(rb"(?s).*\}\s*(,)\s*\{")
 _BETWEEN_LINES = re.compile(rb"\}(?=[ \t\r]*\n\s*\{)")
 
 
@@ -29,17 +29,19 @@ def read_json(path: Path) -> bytes:
     return data
 
 
-def in_batches(data: bytes) -> Iterator[list[Result]]:
-    """Decode a list a few hundred records at a time, which halves both the time and the memory.
+def in_batches(file: BinaryIO) -> Iterator[list[Result]]:
+    """Decode a list a few hundred records at a time, which halves the time and saves the memory.
 
     A cut anywhere but between two records leaves a bracket or quote open, and so cannot decode.
     """
-    decoder = msgspec.json.Decoder(list[Result], strict=False)
-    start, opening = 0, b""
-    while gap := _BETWEEN_RECORDS.search(data, start + _BATCH):
-        yield decoder.decode(opening + data[start : gap.start(1)] + b"]")
-        start, opening = gap.end(1), b"["
-    yield decoder.decode(opening + data[start:])
+    decoder, rest = msgspec.json.Decoder(list[Result], strict=False), b""
+    while more := file.read(_BATCH + len(rest)):
+        if gap := _LAST_GAP.match(more):
+            yield decoder.decode(b"".join([rest, more[: gap.start(1)], b"]"]))
+            rest = b"[" + more[gap.end(1) :]
+        else:
+            rest += more
+    yield decoder.decode(rest)
 
 
 def decode(path: Path, data: bytes, shape: Any) -> Any:

@@ -1,9 +1,9 @@
 """Turn the records of a COCO or LVIS file into rows."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from math import nan
-from operator import attrgetter
+from io import BytesIO
 from os import PathLike
 from pathlib import Path
 
@@ -11,13 +11,14 @@ import numpy as np
 
 from ..arrays import Bools
 from ..files import DataSet
+from ..files.disk import refuse_too_large
 from ..files.pairing import Options, pair
 from ..files.rows import IdColumn, ResultRows, TruthRows
 from ..listing import Id
 from ..messages import say
-from .columns import columns
+from . import columns
 from .decoding import decode, in_batches, read_json
-from .records import Annotation, Image, Result, ResultsFile, TruthFile
+from .records import Image, Result, ResultsFile, TruthFile
 
 
 def read_coco(
@@ -42,9 +43,7 @@ def read_truth(path: Path) -> TruthRows:
     """A file that does not list its images or classes has those that it mentions."""
     file: TruthFile = decode(path, read_json(path), TruthFile)
     records, images = file.annotations, file.images or []
-    boxes, areas, in_image, of_class = columns(
-        [records], lambda r: nan if r.area is None else r.area
-    )
+    boxes, areas, in_image, of_class = columns.of_annotations(records)
     ids = [record.id for record in records]
 
     def place(row: int) -> str:
@@ -63,7 +62,8 @@ def read_truth(path: Path) -> TruthRows:
             for image in images
             if image.width and image.height and 0 < image.width < 1e9 and 0 < image.height < 1e9
         },
-        areas=areas, crowd=_flags(records, "iscrowd"), ignore=_flags(records, "ignore"),
+        areas=areas, crowd=_flags([record.iscrowd for record in records]),
+        ignore=_flags([record.ignore for record in records]),
         absent=_pairs(images, "neg_category_ids") if is_lvis else None,
         incomplete=_pairs(images, "not_exhaustive_category_ids") if is_lvis else (),
     )  # fmt: skip
@@ -71,13 +71,16 @@ def read_truth(path: Path) -> TruthRows:
 
 def read_results(path: Path) -> ResultRows:
     """Results are a list of detections, or a whole COCO file whose annotations have scores."""
+    refuse_too_large(path, [path])
+    if path.is_file():  # only for speed: most files need no mending, and are never held whole
+        with suppress(ValueError, RecursionError), path.open("rb") as stream:
+            return _results(path, in_batches(stream), ResultsFile([]))
     data = read_json(path)
-    try:
-        return _results(path, in_batches(data), ResultsFile([]))
-    except (ValueError, RecursionError):  # it is no plain list; decoded whole, it may say why
-        whole = decode(path, data, list[Result] | ResultsFile)
-        file = ResultsFile(whole) if isinstance(whole, list) else whole
-        return _results(path, [file.annotations], file)
+    with suppress(ValueError, RecursionError):
+        return _results(path, in_batches(BytesIO(data)), ResultsFile([]))
+    whole = decode(path, data, list[Result] | ResultsFile)  # it is no plain list; this says why
+    file = ResultsFile(whole) if isinstance(whole, list) else whole
+    return _results(path, [file.annotations], file)
 
 
 def _results(path: Path, batches: Iterable[list[Result]], file: ResultsFile) -> ResultRows:
@@ -93,7 +96,7 @@ def _results(path: Path, batches: Iterable[list[Result]], file: ResultsFile) -> 
                     record.image_id = file_names[record.file_name] = record.file_name
         return batch
 
-    boxes, scores, images, classes = columns(map(by_file, batches), attrgetter("score"))
+    boxes, scores, images, classes = columns.of_results(map(by_file, batches))
     images = _named(images, file_names)
     return ResultRows(
         path=path, boxes=boxes, box_format=None, scores=scores,
@@ -121,9 +124,8 @@ def _name(image: Image) -> Id | None:
     return image.file_name
 
 
-def _flags(records: Sequence[Annotation], key: str) -> Bools:
+def _flags(values: list[float | None]) -> Bools:
     """Null and NaN, which tables write for an empty cell, are not set."""
-    values = list(map(attrgetter(key), records))
     return np.abs(np.array(values, dtype=float)) > 0 if any(values) else np.zeros(len(values), bool)
 
 

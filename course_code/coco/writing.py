@@ -16,8 +16,13 @@ _DECIMALS = 10  # enough to keep every box, and few enough to lose the noise of 
 
 def write_results(path: str | PathLike[str], detections: Detections, listing: Listing) -> None:
     """Write a COCO results file, with the truth's own ids and with boxes as `xywh` in pixels."""
+    Path(path).write_bytes(encode_results(detections, listing))
+
+
+def encode_results(detections: Detections, listing: Listing) -> bytes:
+    """The content of that file."""
     if not listing.in_pixels:
-        raise ValueError(say("files.cannot_write", path=path))
+        raise ValueError(say("files.cannot_write"))
     corners = detections.boxes
     boxes = np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]]).round(_DECIMALS)
     columns = detections.images, detections.labels, boxes, detections.scores
@@ -25,4 +30,4 @@ def write_results(path: str | PathLike[str], detections: Detections, listing: Li
         Result(listing.image_ids[image], listing.class_ids[label], box, score)
         for image, label, box, score in zip(*(column.tolist() for column in columns), strict=True)
     ]
-    Path(path).write_bytes(msgspec.json.encode(records))
+    return msgspec.json.encode(records)

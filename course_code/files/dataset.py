@@ -17,6 +17,7 @@ class DataSet:
     and `image_names`, and `truths.labels` indexes `class_ids` and `class_names`. `notes` says what
     was dropped, and how anything doubtful was read. `photos` has the file of each image that the
     truth led to, by its position. `renumbered` has any renumbering that was applied.
+    `sources` has the path of every file that was read.
     """
 
     truths: Truths
@@ -24,6 +25,7 @@ class DataSet:
     notes: list[str]
     photos: Mapping[int, Path] = field(default_factory=dict)
     renumbered: Sequence[Finding] = ()
+    sources: Sequence[str] = field(default=(), repr=False)
 
     @property
     def listing(self) -> Listing:

@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints
 from ..boxes import BoxFormat, convert, corners_and_size
 from ..messages import say
 from ..tables import Detections, Truths
-from .landing import landing, objects_in
+from .landing import landing
 
 FORMATS: dict[str, BoxFormat] = {
     name + unit: name for unit in ("", "-fraction") for name in get_args(BoxFormat)
@@ -63,15 +63,18 @@ def suspect_truth(boxes: Floats, areas: Floats, image_sizes: Floats) -> Suspicio
     return None
 
 
-def suspect_results(boxes: Floats, images: Ints, image_sizes: Floats, truths: Truths) -> Suspicion:
-    """Judge the most confident detections by which reading puts them on the objects."""
-    objects = objects_in(truths, images)
+def suspect_results(
+    boxes: Floats, images: Ints, image_sizes: Floats, objects: Truths, as_given: float
+) -> Suspicion:
+    """Judge the most confident detections by which reading puts them on the objects.
+
+    `as_given` is their `landing` as `xywh`.
+    """
 
     def landed(box_format: BoxFormat) -> float:
         read = Detections(boxes, 1, 0, images, box_format=box_format, allow_inverted=True)
         return landing(objects, read)
 
-    as_given = landed("xywh")
     if (suspicion := _lands_better(boxes, landed, as_given, len(boxes))) or as_given:
         return suspicion
     if suspicion := _fractions(boxes):
@@ -80,11 +83,8 @@ def suspect_results(boxes: Floats, images: Ints, image_sizes: Floats, truths: Tr
     return ("xyxy", "files.corners_outside") if outside else None
 
 
-def suspect_truth_beside(truths: Truths, confident: Detections) -> Suspicion:
+def suspect_truth_beside(objects: Truths, confident: Detections, as_given: float) -> Suspicion:
     """Judge the truth by which reading puts it under the most confident detections."""
-    objects = objects_in(truths, confident.images)
-    if not len(objects):
-        return None
     boxes = convert(objects.boxes, "xyxy", "xywh")  # as the file has them
 
     def landed(box_format: BoxFormat) -> float:
@@ -92,19 +92,16 @@ def suspect_truth_beside(truths: Truths, confident: Detections) -> Suspicion:
         upright = (size >= 0).all(axis=1)
         return landing(Truths(corners[upright], 0, objects.images[upright]), confident)
 
-    return _lands_better(boxes, landed, landing(objects, confident), len(confident))
+    return _lands_better(boxes, landed, as_given, len(confident))
 
 
-def has_score_first(numbers: Floats, images: Ints, image_sizes: Floats, truths: Truths) -> bool:
+def has_score_first(
+    numbers: Floats, images: Ints, image_sizes: Floats, objects: Truths, as_given: float
+) -> bool:
     """Some scripts write YOLO's five `numbers` with the confidence before the box."""
-    objects = objects_in(truths, images)
-
-    def landed(fractions: Floats) -> float:
-        boxes = fractions * np.tile(image_sizes, 2)
-        found = Detections(boxes, 1, 0, images, box_format="cxcywh", allow_inverted=True)
-        return landing(objects, found)
-
-    return landed(numbers[:, 1:]) >= 5 * landed(numbers[:, :4]) + 3
+    boxes = numbers[:, 1:] * np.tile(image_sizes, 2)
+    found = Detections(boxes, 1, 0, images, box_format="cxcywh", allow_inverted=True)
+    return landing(objects, found) >= 5 * as_given + 3
 
 
 def _lands_better(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import count
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from ..listing import Id
 UNKNOWN = -1
 
 _NUMBER = re.compile(r"\s*(-?[0-9]{1,30})(\.0*)?\s*")
-_ENDING = re.compile(r"\.(?:[A-Za-z][A-Za-z0-9]{2,3})\Z")
+_ENDING = re.compile(r"\.[A-Za-z][A-Za-z0-9]{2,3}\Z")
+_NUMBERED_FILE = re.compile(rf"(?:.*[/\\])?([0-9]{{1,30}})(?:{_ENDING.pattern})?")
 
 
 class Directory:
@@ -24,11 +26,16 @@ class Directory:
     def __init__(self, listed: Mapping[Id, Id | None], are_files: bool) -> None:
         self.are_files = are_files
         self.ids = sorted(listed, key=None if _are_numbers(listed) else _numbers_first)
-        self.names = [str(key if listed[key] is None else listed[key]) for key in self.ids]
+        self.names = [str(key if (name := listed[key]) is None else name) for key in self.ids]
         self.has_names = any(name is not None for name in listed.values())
-        self._row = {key: row for row, key in enumerate(self.ids)}
-        self.as_listed = self.by_id(list(listed))
+        self._row = dict(zip(self.ids, count()))
         self.with_objects: Collection[int] = ()
+        self._listed = listed
+
+    @property
+    def as_listed(self) -> Ints:
+        """The rows in the order of the truth's files."""
+        return self.by_id(list(self._listed))
 
     def by_id(self, keys: Sequence[Id]) -> Ints:
         """An id is the same whether it is written 7, 7.0, "7" or "007"."""
@@ -41,7 +48,8 @@ class Directory:
     def by_name(self, names: Sequence[Id | None]) -> Ints:
         """Try ever looser spellings. None of them may give two files the same image."""
         if self.are_files and _are_numbers(names):  # only a stem can be a number
-            index = self._index(as_number(stem(name)) for name in self.names)
+            stems = map(_NUMBERED_FILE.fullmatch, self.names)
+            index = self._index([int(digits[1]) if digits else "" for digits in stems])
             return np.array([index.get(name, UNKNOWN) for name in names], dtype=np.int32)
         rows = np.full(len(names), UNKNOWN, dtype=np.int32)
         waiting = {place: str(name) for place, name in enumerate(names) if name is not None}

@@ -52,23 +52,16 @@ def pair(rows: TruthRows, results: Sequence[ResultRows], options: Options) -> li
     sets = []
     for run in runs:
         renumbered = settle(run.images, options.drop_unknown, options.renumber)
-        _check_formats(run, options)
-        renumbered += settle(run.classes, options.drop_unknown, options.renumber)
         if run.written.endswith("-fraction"):
             truth.require_sizes(run.images.taken.rows[~run.images.taken.unknown])
+        run.check_formats(options.results_format is None, options.truth_format is None)
+        renumbered += settle(run.classes, options.drop_unknown, options.renumber)
         detections = run.table(slice(None))
         notes = truth.notes + run.notes + _on_ignored(rows, truth.table, detections)
-        sets.append(DataSet(truth.table, detections, notes, photos, renumbered))
+        files = rows.path, *rows.sources, *known.values(), run.rows.path, *run.rows.sources
+        sources = list(map(str, files))
+        sets.append(DataSet(truth.table, detections, notes, photos, renumbered, sources))
     return sets
-
-
-def _check_formats(run: Run, options: Options) -> None:
-    truth = run.truth
-    if options.results_format is None:
-        run.check_format()
-    if truth.rows.is_coco and options.truth_format is None:
-        suspicion = formats.suspect_truth_beside(truth.table, run.table(run.confident))
-        formats.refuse(truth.rows.path, suspicion, "truth")
 
 
 def _completed(rows: TruthRows, runs: Sequence[Run], add_empty_images: bool) -> TruthRows:

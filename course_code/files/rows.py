@@ -37,6 +37,7 @@ class Rows:
     classes: IdColumn
     place: Callable[[int], str]  # where a row is, to say in a message
     notes: Sequence[str] = ()
+    sources: Sequence[str | Path] = ()  # the files that were read, besides `path`
 
     @property
     def is_coco(self) -> bool:

@@ -48,19 +48,28 @@ class Run:
         boxes, box_format = formats.in_pixels(boxes, self.written, frames, images)
         return Detections(boxes, scores, labels, images, box_format=box_format, allow_inverted=True)
 
-    def check_format(self) -> None:
+    def check_formats(self, of_results: bool, of_truth: bool) -> None:
         """Refuse boxes that are plainly not written as their format has it."""
         rows, truth = self.rows, self.truth
         images = self.images.taken.rows[rows.images.places[self.confident]]
-        chosen, images = self.confident[images != UNKNOWN], images[images != UNKNOWN]
-        boxes, sizes = rows.boxes[chosen], truth.frames[images]
-        if len(chosen) and rows.is_coco:
-            suspicion = formats.suspect_results(boxes, images, sizes, truth.table)
-            formats.refuse(rows.path, suspicion, "results")
-        elif len(chosen) and rows.box_format == formats.YOLO:
-            numbers = np.column_stack([boxes, rows.scores[chosen]])
-            if formats.has_score_first(numbers, images, sizes, truth.table):
+        chosen = self.confident[images != UNKNOWN]
+        found = self.table(chosen, classes=np.zeros(len(rows.classes.ids), dtype=int))
+        if not len(found):
+            return
+        objects = objects_in(truth.table, found.images)
+        as_given = landing(objects, found)
+        beside = found.images, truth.frames[found.images], objects, as_given
+        if of_results and rows.is_coco:
+            formats.refuse(
+                rows.path, formats.suspect_results(rows.boxes[chosen], *beside), "results"
+            )
+        if of_results and rows.box_format == formats.YOLO:
+            numbers = np.column_stack([rows.boxes[chosen], found.scores])
+            if formats.has_score_first(numbers, *beside):
                 raise ValueError(say("files.score_first", path=rows.path))
+        if of_truth and truth.rows.is_coco:
+            suspicion = formats.suspect_truth_beside(objects, found, as_given)
+            formats.refuse(truth.rows.path, suspicion, "truth")
 
 
 class Side:

@@ -1,5 +1,7 @@
 """Make `Truths` of a truth's rows, mending what exporters are known to get wrong."""
 
+from itertools import chain
+
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
@@ -27,7 +29,7 @@ class Truth:
         self.classes = Directory(rows.listed_classes, are_files=False)
         images = self._looked_up(rows.images, self.images, drop_unknown)
         labels = self._looked_up(rows.classes, self.classes, drop_unknown)
-        self.classes.with_objects = set(labels.tolist())
+        self.classes.with_objects = set(self.classes.by_id(rows.classes.ids).tolist())
         kept = np.flatnonzero((images != UNKNOWN) & (labels != UNKNOWN))
         refuse_not_finite(rows, rows.boxes, "bbox", "files.export_failed")
         boxes, images, labels = rows.boxes[kept], images[kept], labels[kept]
@@ -35,7 +37,7 @@ class Truth:
 
         unknown = (np.nan, np.nan)
         sizes = [rows.image_sizes.get(key, unknown) for key in self.images.ids]
-        self.frames = image_sizes = np.array(sizes, dtype=float).reshape(-1, 2)
+        self.frames = image_sizes = np.fromiter(chain.from_iterable(sizes), float).reshape(-1, 2)
         written = box_format or rows.box_format or "xywh"
         self.in_pixels = written != formats.YOLO or rows.is_coco or not np.isnan(image_sizes).any()
         if not self.in_pixels:

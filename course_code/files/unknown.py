@@ -1,7 +1,5 @@
 """Results for images or classes that the truth does not list: renumber, drop or refuse them."""
 
-from difflib import get_close_matches
-
 import numpy as np
 
 from ..findings.finding import Finding
@@ -74,6 +72,8 @@ def _renumbering(side: Side) -> Renumbering | None:
 
 def _cause(side: Side) -> Message:
     """The likeliest reason for ids that no renumbering explains."""
+    from difflib import get_close_matches  # only a refusal pays for the import
+
     directory, keys, truth = side.directory, side.unknown_keys(), side.run.truth
     first = keys[0]
     unused = np.setdiff1d(np.arange(len(directory.ids)), side.taken.rows)

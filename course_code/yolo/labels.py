@@ -36,6 +36,7 @@ def read_truth(
     found = {key: image.photo for key, image in by_id.items() if image.photo}
     return TruthRows(
         path=config.path, boxes=boxes, box_format=YOLO, place=lines.place, notes=notes,
+        sources=[*lines.paths, *{image.listed_in for image in images if image.listed_in}],
         images=IdColumn(list(labelled), lines.file), classes=classes,
         listed_images={key: image.name.removesuffix(".txt") for key, image in by_id.items()},
         listed_classes=dict(enumerate(config.names)),
@@ -56,7 +57,7 @@ def read_results(lines: Lines, keypoint_numbers: int, checked: bool) -> ResultRo
     return ResultRows(
         path=lines.folder, boxes=boxes, box_format=YOLO, scores=values[np.cumsum(counts) - 1],
         images=IdColumn([name[: -len(".txt")] for name in names], places), classes=classes,
-        place=lines.place, counts_classes=True,
+        place=lines.place, counts_classes=True, sources=lines.paths,
     )  # fmt: skip
 
 

@@ -27,6 +27,7 @@ class Image:
     name: str
     photo: str | None
     labels: str | None
+    listed_in: str | None = None
 
 
 def find_images(
@@ -139,7 +140,7 @@ def _in_list(path: str, here: str) -> list[Image]:
             folder, label_folder = folders(written)
             paths = os.path.join(folder, name), os.path.join(label_folder, f"{_bare(name)}.txt")
             photo, labels = (each if os.path.isfile(each) else None for each in paths)
-            images.append(Image(name, photo, labels))
+            images.append(Image(name, photo, labels, path))
     return images
 
 
