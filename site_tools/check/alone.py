@@ -41,7 +41,7 @@ def make_programs(blocks: list[Block], trains: bool) -> list[Program]:
     made = []
     for block, span in zip(blocks, spans, strict=True):
         program = Program(programs.setup(statements, span), programs.body(statements, span))
-        output = _apart(_paste, program.text(""), trains)
+        output = _apart(_paste, program.text(), trains)
         made.append(program._replace(problem=_difference(block.output, output)))
     return made
 

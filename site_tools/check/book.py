@@ -8,7 +8,7 @@ from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .. import DOCS, LANGUAGES
+from .. import DOCS, LANGUAGES, ROOT
 from ..cache import remember
 from .copies import Program, programs_of
 from .labels import label_faults
@@ -31,7 +31,7 @@ class Checked:
 
 
 def check_book() -> Checked:
-    """Check every page of both editions, and that the editions agree."""
+    """Check every page of both editions, that the editions agree, and the README."""
     found = [
         {
             path.relative_to(DOCS / language): Path(os.path.relpath(path))
@@ -54,7 +54,9 @@ def check_book() -> Checked:
         else:
             lacking = "en" if editions[0].is_chinese else "zh"
             faults.append(editions[0].fault(0, f"docs/{lacking}/{name.as_posix()} is missing"))
-    checked = check_pages(pages)
+    readme = Page.read(Path(os.path.relpath(ROOT / "README.md")))
+    checked = check_pages([*pages, readme])
+    del checked.made[readme]  # it is checked, and not published
     checked.faults = sorted(checked.faults + faults)
     return checked
 
@@ -85,7 +87,7 @@ def _check_group(pages: list[Page]) -> Checked:
         for page, report in zip(pages, reports, strict=True):
             checked.faults += [Fault(*fields) for fields in report["faults"]]
             checked.made[page] = _by_offset(report["made"])
-            checked.evidence[page] = _by_offset(report.get("evidence", {}))
+            checked.evidence[page] = _by_offset(report["evidence"])
         if not checked.faults:  # code that fails on its page would only fail again alone
             checked.programs = {page: programs_of(page, checked.made[page]) for page in pages}
     except Stopped as error:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from .. import ROOT
 from ..cache import remember
 from .page import Page, Piece, scan
 from .process import ask
@@ -13,7 +14,7 @@ from .process import ask
 EXAMPLE = re.compile(r"(?s)```pycon.*?```")
 """A docstring's example, in the Markdown that a reference tag makes."""
 
-_DOCSTRING_IMPORTS = "from course_code import *\nfrom course_code.detr import load_run\n"
+_SIGNATURE = re.compile(r"(?m)^`([\w.]+).*`\{\.signature\}$")
 
 
 class Block(NamedTuple):
@@ -29,8 +30,8 @@ class Program(NamedTuple):
     """The block, printing what the page shows."""
     problem: str = ""
 
-    def text(self, comment: str) -> str:
-        return f"# {comment}\n{self.setup}\n\n{self.body}" if self.setup else self.body
+    def text(self, comment: str = "") -> str:
+        return f"{comment}{self.setup}\n\n{self.body}" if self.setup else self.body
 
 
 def programs_of(page: Page, made: dict[int, Any]) -> dict[int, list[Program]]:
@@ -54,10 +55,21 @@ def _sequences(page: Page, made: dict[int, Any]) -> Iterator[list[tuple[int | No
     yield [(piece.start, _block(piece, made.get(piece.start))) for piece in blocks]
     for piece in page.pieces:
         if piece.kind == "reference":
-            for docstring in made[piece.start].split("{.signature}"):
+            _, *parts = _SIGNATURE.split(made[piece.start])
+            for name, docstring in zip(parts[::2], parts[1::2], strict=True):
                 examples = [_block(scan(fence)[0]) for fence in EXAMPLE.findall(docstring)]
                 if examples:
-                    yield [(None, Block(_DOCSTRING_IMPORTS)), *((piece.start, e) for e in examples)]
+                    yield [(None, _imports(name)), *((piece.start, e) for e in examples)]
+
+
+def _imports(name: str) -> Block:
+    """What a docstring's examples may assume: the package, and the thing that it describes."""
+    first, *rest = name.split(".")
+    is_module = rest and any(
+        (ROOT / "course_code" / f"{first}{end}").exists() for end in ("", ".py")
+    )
+    own = f"from course_code.{first} import {rest[0]}\n" if is_module else ""
+    return Block(f"from course_code import *\n{own}")
 
 
 def _block(piece: Piece, cell: dict[str, str] | None = None) -> Block:

@@ -20,7 +20,7 @@ class Statement:
     needs: set[tuple[int, str]] = field(default_factory=set)
     """The index of each earlier statement that it relies on, with the name or file concerned."""
     values: dict[int, bool] = field(default_factory=dict)
-    """For each line whose bare expression had a value, whether `print` shows it as a prompt does."""
+    """For each line with a bare value, whether `print` shows that value as a prompt does."""
     prints: bool = False
 
 

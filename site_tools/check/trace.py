@@ -63,7 +63,7 @@ class Tracer:
         opened = set(self.opened)
 
         # A function may be called later than it is defined, so what its body names counts too.
-        read = (space.read | set(_loaded(code)) - space.bound) & self.contents.keys()
+        read = (space.read | set(_loaded(code)) - space.bound) & set(self.contents)
         after = dict(space.items())
         kept = {name for name in before if name in after and after[name] is before[name]}
         bound = (before.keys() | after.keys()) - kept | space.bound
@@ -76,8 +76,9 @@ class Tracer:
         needed: set[str | Path] = {*read, *changed, *(related - self.emptied), _SETTINGS}
         statement.needs = {(self.writers[key], str(key)) for key in needed & self.writers.keys()}
         written = {path for path, _ in files.items() ^ self._files().items()} | self.emptied
-        for key in (*bound, *changed, *written, *[_SETTINGS] * (settings != _settings())):
-            self.writers[key] = self.count
+        if settings != _settings():
+            changed.add(_SETTINGS)
+        self.writers.update(dict.fromkeys([*bound, *changed, *written], self.count))
         self.count += 1
 
     def _execute(self, statement: Statement) -> CodeType:

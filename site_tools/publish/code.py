@@ -28,7 +28,7 @@ class Blocks:
 
     def __init__(self, page: Page, programs: dict[int, list[Program]], has_python: bool) -> None:
         self.programs = programs
-        self.comment = "本页前面的代码" if page.is_chinese else "From earlier on the page"
+        self.comment = "# 本页前面的代码\n" if page.is_chinese else "# From earlier on the page\n"
         self.no_run = "lab" if page.is_lab else "" if has_python else "build"
 
     def block(self, piece: Piece, cell: dict[str, str] | None) -> str:
@@ -43,11 +43,10 @@ class Blocks:
         programs = iter(self.programs.get(reference.start, []))
 
         def example(fence: re.Match[str]) -> str:
-            setup, body, _ = next(programs)
-            (piece,) = scan(fence[0].replace("\n", f"\n{_prompted(setup)}", 1))
+            program = next(programs)
+            (piece,) = scan(fence[0].replace("\n", f"\n{_prompted(program.setup)}", 1))
             no_run = self._obstacle(piece)
-            gap = "\n" * bool(setup) * (1 + ("\n" in setup))  # a suite ends at a blank line
-            attributes = self._attributes(piece, Program("", setup + gap + body), no_run)
+            attributes = self._attributes(piece, Program("", program.text()), no_run)
             return _fence(piece, f'{attributes} data-alone=""', runnable=not no_run)
 
         return EXAMPLE.sub(example, markdown)

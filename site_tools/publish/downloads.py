@@ -46,7 +46,7 @@ def _docstrings(markdown: str, programs: list[Program]) -> Iterator[Cell]:
         yield "prose", prose
         if program:
             yield from (("heading", name) for name in re.findall(r"(?m)^### (\S+)", prose)[-1:])
-            yield "code", f"{program.setup}\n\n{program.body}"
+            yield "code", program.text()
 
 
 def script(contents: list[Cell]) -> str:

@@ -7,11 +7,12 @@ import sys
 import nbclient
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 
 import course_code
 from site_tools.check.audit import audit
 from site_tools.check.book import check_book
-from tests.book.contents import NAMES, source
+from tests.book.contents import NAMES, source, url
 
 pytestmark = pytest.mark.xdist_group("pages")
 
@@ -39,21 +40,56 @@ def test_the_reference_covers_the_package():
     assert public - listed == set()
 
 
-@pytest.mark.parametrize("name", CHAPTERS)
-def test_blocks_pasted_at_pythons_prompt_print_what_the_page_shows(name, tmp_path):
-    blocks = [piece for piece in source(name).pieces if piece.kind == "block"]
-    done = python(tmp_path, "-qi", input="\n".join(block.source for block in blocks))
-    shown = "".join(prompt.want for block in blocks for prompt in block.prompts)
-    assert re.sub(r">>>|\.\.\.|\s", "", done.stderr) == ""
-    assert done.stdout.split() == shown.replace("<BLANKLINE>", "").split()
+def shown(blocks):
+    return [line.get_text().rstrip() for block in blocks for line in block.select(".go")]
 
 
-@pytest.mark.parametrize("name", [name for name in CHAPTERS if name != "index"])
-def test_a_downloaded_script_runs(name, site, tmp_path):
+def blocks_of(site, name, language="en"):
+    page = (site / url(name, language) / "index.html").read_text(encoding="utf-8")
+    return BeautifulSoup(page, "html.parser").select("[data-copy]")
+
+
+def lines(text):
+    return [line.rstrip() for line in text.splitlines() if line.strip()]
+
+
+@pytest.mark.parametrize("name", ["iou", "your-results", "reference"])
+def test_a_copy_prints_what_the_page_shows_in_a_real_file_and_at_a_real_prompt(
+    name, site, tmp_path
+):
+    """The gate runs every copy in a fork. This holds a few to Python as readers start it."""
+    block = max(
+        blocks_of(site, name, "zh"),
+        key=lambda block: len(block["data-copy"]) * bool(shown([block])),
+    )
+    for way, arguments in (("file", "-"), ("prompt", "-qi")):
+        (tmp_path / way).mkdir()
+        done = python(tmp_path / way, arguments, input=block["data-copy"] + "\n\n")
+        assert re.sub(r">>>|\.\.\.|\s", "", done.stderr) == ""
+        assert lines(done.stdout) == lines("\n".join(shown([block]))) != []
+
+
+def test_each_example_on_the_reference_page_stands_alone(site):
+    examples = blocks_of(site, "reference")
+    assert len(examples) >= 30
+    for example in examples:
+        assert example.has_attr("data-alone") and "import *" not in example["data-copy"]
+        assert "from course_code" in example.get_text() and "import" in example["data-copy"]
+
+
+@pytest.mark.parametrize("name", sorted({*CHAPTERS, "reference"} - {"index"}))
+def test_a_downloaded_script_prints_what_the_page_shows(name, site, tmp_path):
     done = python(tmp_path, site / "zh" / name / f"{name}.py")
     assert done.returncode == 0, done.stderr
-    shows_output = any(p.want for b in source(name).pieces if b.kind == "block" for p in b.prompts)
-    assert bool(done.stdout) == shows_output
+    assert lines(done.stdout) == lines("\n".join(shown(blocks_of(site, name))))
+
+
+def test_notebooks_are_complete(site):
+    (wheel,) = site.glob("downloads/*.whl")
+    assert wheel.name in (site / "install/install.ipynb").read_text(encoding="utf-8")
+    cells = nbformat.read(site / "reference/reference.ipynb", as_version=4).cells
+    code = [cell.source for cell in cells if cell.cell_type == "code"]
+    assert code == [block["data-copy"] for block in blocks_of(site, "reference")]
 
 
 @pytest.mark.parametrize("path", ["zh/iou/iou.ipynb", "labs/questions/questions.ipynb"])

@@ -35,8 +35,9 @@ class Project:
         self.root = root
         for name in ("course_code", "site_tools", "docs"):
             shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("*.md"))
-        for name in ("pyproject.toml", "requirements.lock", "README.md", "LICENSE"):
+        for name in ("pyproject.toml", "requirements.lock", "LICENSE"):
             shutil.copy(ROOT / name, root)
+        self.write("README.md", "# A small book\n")
         for name in ("mkdocs.yml", "mkdocs.zh.yml"):
             text = (ROOT / name).read_text(encoding="utf-8")
             self.write(name, text[: text.index("\nnav:")] + text[text.index("\ntheme:") :])

@@ -7,6 +7,8 @@ import zipfile
 
 import pytest
 
+from site_tools.publish import runtime
+
 pytestmark = pytest.mark.xdist_group("small book")
 
 
@@ -20,7 +22,9 @@ def test_a_build_publishes_both_editions(first_build):
 
 def test_without_npm_one_line_says_so_and_there_is_no_run_button(first_build):
     assert first_build.output.count("npm") == 1
-    assert b"runnable" not in first_build.site()["index.html"]
+    site = first_build.site()
+    assert b"runnable" not in site["index.html"] and b'data-no-run="build"' in site["index.html"]
+    assert b'data-no-run="lab"' in site["labs/lab/index.html"]
 
 
 def test_the_wheel_holds_the_package_alone(first_build):
@@ -43,6 +47,7 @@ def test_two_builds_give_the_same_bytes(built, first_build):
         ("docs/*/labs/lab.md", "== 2", "== 3", "docs/en/labs/lab.md:5: "),
         ("course_code/scale.py", '"size") / ', '"size") * ', "docs/zh/labs/lab.md:5: "),
         ("docs/zh/labs/lab.md", "16, 8", "8, 4", "docs/zh/labs/lab.md:3: the page has"),
+        ("README.md", "small book", "book of 2 pages", "README.md:1: "),
         ("docs/quoted.toml", "year = 2020", "year = 2021", "docs/en/index.md:8: the page says 2020"),
         ("course_code/messages/figures/overlap.toml", "并集 {area:g}", "并集 6", "course_code/messages/figures/overlap.toml:2: "),
         ("docs/en/index.md", "IoU is", "[IoU](absent.md) is", "absent.md"),
@@ -55,6 +60,49 @@ def test_a_fault_after_a_good_build_stops_it_and_leaves_the_site(built, pattern,
     status, output = built.run("mkdocs", "build")
     assert status and says in output
     assert built.site() == before and not list(built.root.glob(".site-*"))
+
+
+def test_a_link_from_an_unchanged_page_is_checked_again(built):
+    built.edit("docs/*/index.md", "IoU is", "[IoU](labs/lab.md#lab) is")
+    assert built.run("mkdocs", "build")[0] == 0
+    built.edit("docs/*/labs/lab.md", "# Lab", "# Other")
+    status, output = built.run("mkdocs", "build")
+    assert status and "#lab" in output
+
+
+def test_two_builds_at_once_keep_hidden_files_and_drop_old_pages(built):
+    hidden = {".git/HEAD": b"ref: refs/heads/pages", ".nojekyll": b""}
+    before = built.site()
+    for name, content in {**hidden, "gone/index.html": b"old"}.items():
+        built.write(f"site/{name}", content.decode())
+    with built.start("mkdocs", "build") as other:
+        assert built.run("mkdocs", "build")[0] == 0
+        other.communicate()
+    assert other.returncode == 0 and built.site() == before | hidden
+
+
+def test_the_chinese_edition_is_not_built_alone(built):
+    before = built.site()
+    status, output = built.run("mkdocs", "build", "-f", "mkdocs.zh.yml")
+    assert status and "builds both editions" in output and "Traceback" not in output
+    assert built.site() == before
+
+
+def test_the_loser_of_a_race_for_the_browsers_python_uses_the_winners(tmp_path, monkeypatch):
+    def fetch_as(name):
+        def fetch(npm, versions, work):
+            if name == "loser":
+                monkeypatch.setattr(runtime, "_fetch", fetch_as("winner"))
+                runtime.browser_python()
+            (work / "package" / name).mkdir(parents=True)
+            return work / "package"
+
+        return fetch
+
+    monkeypatch.setattr(runtime, "CACHE", tmp_path)
+    monkeypatch.setattr(shutil, "which", str)
+    monkeypatch.setattr(runtime, "_fetch", fetch_as("loser"))
+    assert [path.name for path in runtime.browser_python().iterdir()] == ["winner"]
 
 
 def test_a_missing_or_uncheckable_page_fails(project):
