@@ -5,6 +5,7 @@ trained by `course_code.labs`.
 """
 
 from .boxes import area, convert, giou, intersection, iou, nms, pairwise_giou, pairwise_iou, union
+from .dicts import from_dicts
 from .engine.judged import BACKGROUND, ERROR_TYPES, Judged, judge
 from .engine.matching import SIZES, THRESHOLD, Matches, match
 from .engine.ranking import CAP
@@ -18,6 +19,7 @@ from .findings.worst import ImageResult, suspects, worst_images
 from .lessons.answers import AnswerScores, Estimate, score_answers
 from .lessons.assignment import Assignment, HungarianStep, assign, assign_greedily, hungarian_steps
 from .lessons.costs import Cost, detr_cost, teaching_cost
+from .lessons.isotonic import Isotonic, fit_isotonic
 from .lessons.scale import cell_centre, largest_shift, shifted_iou, stride_span
 from .listing import Listing
 from .metrics.bootstrap import Comparison, compare
@@ -57,6 +59,7 @@ __all__ = [
     "Estimate",
     "HungarianStep",
     "ImageResult",
+    "Isotonic",
     "Judged",
     "Listing",
     "Matches",
@@ -81,6 +84,8 @@ __all__ = [
     "find_box_faults",
     "find_changes",
     "find_errors",
+    "fit_isotonic",
+    "from_dicts",
     "giou",
     "hungarian_steps",
     "intersection",

@@ -3,9 +3,8 @@
 Each TOML file here holds one topic, and each of its tables one message with an `en` and a `zh`.
 """
 
-import tomllib
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Literal
 
 Language = Literal["en", "zh"]
@@ -33,7 +32,9 @@ def translate(text: str, language: Language) -> str:
 @cache
 def topic(name: str) -> dict[str, dict[Language, str]]:
     """All the messages of one file."""
-    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+    import tomllib  # for speed: many runs have nothing to say
+
+    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def _filled(key: str, values: dict[str, Any], language: Language) -> str:
