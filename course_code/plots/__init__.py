@@ -5,6 +5,7 @@ Jupyter shows the figure by itself; elsewhere, call its `savefig`. For labels in
 """
 
 from .curves import *
+from .cuts import *
 from .diagnosis import *
 from .drawing import Drawing
 from .faults import *

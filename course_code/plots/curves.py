@@ -1,6 +1,7 @@
 """Figures about ranking, the precision-recall curve and the area under it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -33,26 +34,41 @@ __all__ = ["cut_curves", "envelope_area", "envelope_samples", "ranking_walk", "s
 @styled
 def scored_images(truths: Truths, detections: Detections, names: Sequence[str]) -> Drawing:
     """A few images side by side: a ball in each truth, and each detection's name and score."""
-    images = np.union1d(truths.images, detections.images)
+    figure, axes = ball_images(truths, detections, 2.3)
+    for row, score in enumerate(detections.scores):
+        claim = joined(names[row], f"{score:g}")
+        draw_detection(axes, truths, detections[row], "detection", claim)
+    return figure
+
+
+def ball_images(
+    truths: Truths, detections: Detections, height: float
+) -> tuple[Drawing, dict[Any, Axes]]:
+    """A panel for each image, by its id, with a ball in each truth and room for every detection."""
+    images = np.union1d(truths.images, detections.images).tolist()
     corners = np.concatenate([truths.boxes, detections.boxes]).reshape(-1, 2)
     margin = np.ptp(corners, axis=0) * [0.05, 0.2]
     low, high = corners.min(axis=0) - margin, corners.max(axis=0) + margin
-    figure, axes = canvas(2.3, columns=len(images))
+    figure, axes = canvas(height, columns=len(images))
     for ax, image in zip(axes, images, strict=True):
         as_image(ax, np.concatenate([low, high]))
         ax.add_patch(Rectangle(tuple(low), *(high - low), fc="none", ec=GRID, clip_on=False))
         ax.set_title(label("common.image", name=image), color=MUTED)
-        objects = truths.boxes[truths.images == image]
-        for x1, y1, x2, y2 in objects:
+        for x1, y1, x2, y2 in truths.boxes[truths.images == image]:
             centre = (x1 + x2) / 2, (y1 + y2) / 2
             ax.add_patch(Ellipse(centre, x2 - x1, y2 - y1, fc=GRID, ec=MUTED, lw=0.6, zorder=0))
             draw_box(ax, [x1, y1, x2, y2], "truth")
-        for row in np.flatnonzero(detections.images == image).tolist():
-            box, claim = detections.boxes[row], joined(names[row], f"{detections.scores[row]:g}")
-            # The label goes on the side where the box sticks out from the nearest truth.
-            nearest = objects[np.abs(objects - box).sum(axis=1).argmin()] if len(objects) else box
-            draw_box(ax, box, "detection", claim, "above" if box[1] <= nearest[1] else "below")
-    return figure
+    return figure, dict(zip(images, axes, strict=True))
+
+
+def draw_detection(
+    axes: dict[Any, Axes], truths: Truths, detection: Detections, role: str, text: str
+) -> None:
+    """Draw one detection, with its text on the side where it sticks out from the nearest truth."""
+    (box,), image = detection.boxes, detection.images.item()
+    objects = truths.boxes[truths.images == image]
+    nearest = objects[np.abs(objects - box).sum(axis=1).argmin()] if len(objects) else box
+    draw_box(axes[image], box, role, text, "above" if box[1] <= nearest[1] else "below")
 
 
 @styled
@@ -62,7 +78,7 @@ def ranking_walk(curve: Curve, names: Sequence[str]) -> list[Drawing]:
     for kept in range(1, len(curve.rows) + 1):
         figure, (strip, ax) = canvas(4.2, rows=2, height_ratios=[1, 3.5])
         _draw_ranking(strip, curve, names, kept)
-        _curve_axes(ax)
+        curve_axes(ax)
         _draw_points(ax, curve, names, kept)
         recall, precision = curve.recall[kept - 1], curve.precision[kept - 1]
         ax.plot([0, recall], [precision, precision], color=MUTED, lw=1, ls=":", zorder=1)
@@ -76,7 +92,7 @@ def ranking_walk(curve: Curve, names: Sequence[str]) -> list[Drawing]:
 def envelope_area(curve: Curve, names: Sequence[str]) -> Drawing:
     """The curve under its envelope, with the strip of area that each true positive adds."""
     figure, (ax,) = canvas(3.3)
-    _curve_axes(ax)
+    curve_axes(ax)
     widths = np.diff(curve.recall, prepend=0)
     for rank in np.flatnonzero(curve.correct):
         right, width, height = curve.recall[rank], widths[rank], curve.envelope[rank]
@@ -93,7 +109,7 @@ def envelope_area(curve: Curve, names: Sequence[str]) -> Drawing:
 def envelope_samples(curve: Curve) -> Drawing:
     """The envelope, with its height read off at every tenth of recall."""
     figure, (ax,) = canvas(3.0)
-    _curve_axes(ax)
+    curve_axes(ax)
     _draw_envelope(ax, curve)
     recalls = np.arange(11) / 10
     heights = np.append(curve.envelope, 0)[np.searchsorted(curve.recall, recalls)]
@@ -108,7 +124,7 @@ def envelope_samples(curve: Curve) -> Drawing:
 def cut_curves(truths: Truths, detections: Detections, cuts: Sequence[float]) -> Drawing:
     """One class's envelope, marked where it ends once the scores below each cut are dropped."""
     figure, (ax,) = canvas(3.0)
-    _curve_axes(ax)
+    curve_axes(ax)
     for cut in cuts:
         curve = precision_recall(truths, detections[detections.scores >= cut])
         recall, height = _steps(curve)
@@ -123,7 +139,8 @@ def cut_curves(truths: Truths, detections: Detections, cuts: Sequence[float]) ->
     return figure
 
 
-def _curve_axes(ax: Axes) -> None:
+def curve_axes(ax: Axes) -> None:
+    """Recall across and precision up, with room for a label at the top."""
     ax.set(xlim=(0, 1), ylim=(0, 1.15), xticks=np.linspace(0, 1, 6), yticks=np.linspace(0, 1, 5))
     ax.set(xlabel=label("common.recall"), ylabel=label("common.precision"))
 
