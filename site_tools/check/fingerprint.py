@@ -16,7 +16,7 @@ def fingerprint(value: Any) -> str:
     pickler.fast = True  # equal parts count alike, whether or not they are one object
     try:
         pickler.dump(value)
-    except (pickle.PicklingError, TypeError, ValueError, RecursionError):
+    except Exception:  # each type refuses in its own way
         return uuid.uuid4().hex
     return digest.hexdigest()
 

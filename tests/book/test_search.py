@@ -1,11 +1,14 @@
 """Search, the glossary and the 404 page, in Chromium."""
 
+import json
+import random
 import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from site_tools.publish.search import words
 from tests.book.browsing import PHONE, SERIOUS
 from tests.book.contents import url
 
@@ -46,6 +49,23 @@ def test_each_quick_answer_is_found_by_its_question(language, visit):
     assert questions
     for anchor, question in questions:
         assert f"{page.url}#{anchor}" in search(page, question)[:3], question
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_queries_are_cut_into_the_words_that_the_index_holds(language, visit, site):
+    folder = url("search", language)
+    sections = json.loads((site / folder / "sections.json").read_bytes())["sections"].values()
+    paragraphs = [text for section in sections for text in section["paragraphs"] if words(text)]
+    unfound = visit(url("install", language)).evaluate(
+        """async (texts) => {
+            const { openIndex } = await import("../assets/finder.js");
+            const find = await openIndex(new URL("../search/", location).href, 0);
+            const hits = await Promise.all(texts.map((text) => find(text, 1)));
+            return texts.filter((_, at) => !hits[at].length);
+        }""",
+        random.Random(0).sample(paragraphs, 25),
+    )
+    assert unfound == []
 
 
 def test_nothing_is_fetched_until_search_opens_and_the_keyboard_reaches_a_section(visit, address):

@@ -23,7 +23,10 @@ export async function openIndex(base, attempt) {
     // For a word that it lacks, Pagefind would offer any word that begins it: "ap" for "apple".
     const terms = asked.filter((term) => vocabulary.some((known) => known.startsWith(stem(term)))).slice(0, 24);
     const hits = new Map();
-    for (const { results } of await Promise.all(terms.map((term) => pagefind.search(inAscii(term))))) {
+    const answers = await Promise.all(terms.map((term) => pagefind.search(inAscii(term))));
+    for (const [at, { results }] of answers.entries()) {
+      // Pagefind takes a part of its index that did not arrive for an empty one.
+      if (!results.length && vocabulary.includes(terms[at])) throw new Error(`no index for ${terms[at]}`);
       for (const { id, score } of results) hits.set(id, [...(hits.get(id) ?? []), score]);
     }
     const found = [...hits].map(([id, scores]) => {
