@@ -45,7 +45,7 @@ def test_two_builds_give_the_same_bytes(built, first_build):
         ("docs/*/index.md", "1/3", "1/2", "docs/zh/index.md:8: the page says 1/2, the code gives 0.33"),
         ("course_code/boxes.py", "_area(b) - shared", "_area(b)", "docs/en/index.md:8: the page says 1/3, the code gives 0.25"),
         ("docs/*/labs/lab.md", "== 2", "== 3", "docs/en/labs/lab.md:5: "),
-        ("course_code/scale.py", '"size") / ', '"size") * ', "docs/zh/labs/lab.md:5: "),
+        ("course_code/lessons/scale.py", '"size") / ', '"size") * ', "docs/zh/labs/lab.md:5: "),
         ("docs/zh/labs/lab.md", "16, 8", "8, 4", "docs/zh/labs/lab.md:3: the page has"),
         ("README.md", "small book", "book of 2 pages", "README.md:1: "),
         ("docs/quoted.toml", "year = 2020", "year = 2021", "docs/en/index.md:8: the page says 2020"),
