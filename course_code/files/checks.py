@@ -14,7 +14,8 @@ _ENDLESS = 1e100  # a coordinate past this would overflow an area
 
 
 def refuse_not_finite(rows: Rows, values: Floats, key: str, cause: str) -> None:
-    if values.size and not -_ENDLESS < values.min() <= values.max() < _ENDLESS:
+    columns = np.atleast_2d(values.T)  # NumPy is far faster down a column than along a short row
+    if len(values) and not all(np.abs(column).max() < _ENDLESS for column in columns):
         place = rows.place(int(np.argwhere(~(np.abs(values) < _ENDLESS))[0, 0]))
         raise ValueError(say("files.not_finite", place=place, key=key, cause=say(cause)))
 

@@ -2,7 +2,7 @@
 
 Paths within a folder are plain strings: making a `Path` takes longer than reading a label file.
 """
-# ruff: noqa: PTH118, PTH123
+# ruff: noqa: PTH118
 
 import json
 import os
@@ -17,6 +17,8 @@ SIZE_LIMIT = 4 * 10**9
 FILE_LIMIT = 2 * 10**6
 """Files in one folder, with those of its subfolders."""
 
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)  # Windows has a text mode
+
 
 def as_text(data: bytes) -> str:
     """Bytes that are not Unicode are spelled out, so that names stay distinct."""
@@ -24,8 +26,14 @@ def as_text(data: bytes) -> str:
 
 
 def read_text(path: str | Path) -> str:
-    with open(path, "rb", buffering=0) as file:
-        return as_text(file.readall())
+    """For speed, this goes without a file object, which costs as much as a small file's content."""
+    file, parts = os.open(path, _READ_BYTES), []
+    try:
+        while part := os.read(file, 2**16):
+            parts.append(part)
+    finally:
+        os.close(file)
+    return as_text(b"".join(parts))
 
 
 def refuse_too_large(name: Path, paths: Sequence[str | Path]) -> None:

@@ -6,7 +6,7 @@ from typing import get_args
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..boxes import BoxFormat, convert, corners_and_size
 from ..messages import say
 from ..tables import Detections, Truths
@@ -34,6 +34,13 @@ def in_pixels(
     if written.endswith("-fraction"):
         boxes = boxes * np.tile(image_sizes, 2)[images]
     return boxes, FORMATS[written]
+
+
+def are_pixels(boxes: Floats) -> Bools:
+    """Which boxes are too large to be fractions."""
+    x, y, third, fourth = np.abs(boxes.T)
+    pixels: Bools = np.maximum(np.maximum(x, y), np.maximum(third, fourth)) > LARGEST_FRACTION
+    return pixels
 
 
 def refuse(path: Path, suspicion: Suspicion, which: str) -> None:
@@ -117,7 +124,7 @@ def _lands_better(
 
 
 def _fractions(boxes: Floats) -> Suspicion:
-    if boxes.any() and (np.abs(boxes) <= LARGEST_FRACTION).all(axis=1).mean() > 0.9:
+    if boxes.any() and np.mean(~are_pixels(boxes)) > 0.9:
         return "xyxy-fraction" if _could_be_corners(boxes) else "xywh-fraction", "files.fractions"
     return None
 

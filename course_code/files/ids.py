@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from itertools import count
+from itertools import count, repeat
+from typing import Any
 
 import numpy as np
 
@@ -39,18 +40,18 @@ class Directory:
 
     def by_id(self, keys: Sequence[Id]) -> Ints:
         """An id is the same whether it is written 7, 7.0, "7" or "007"."""
-        rows = [self._row.get(key, UNKNOWN) for key in keys]
+        rows = _rows(self._row, keys)
         if UNKNOWN in rows:
-            loose = self._index(map(as_number, self.ids))
-            rows = [self._row.get(key, loose.get(as_number(key), UNKNOWN)) for key in keys]
-        return np.array(rows, dtype=np.int32)
+            loose = _rows(self._index(map(as_number, self.ids)), map(as_number, keys))
+            rows = np.where(rows == UNKNOWN, loose, rows)
+        return rows
 
     def by_name(self, names: Sequence[Id | None]) -> Ints:
         """Try ever looser spellings. None of them may give two files the same image."""
         if self.are_files and _are_numbers(names):  # only a stem can be a number
-            stems = map(_NUMBERED_FILE.fullmatch, self.names)
-            index = self._index([int(digits[1]) if digits else "" for digits in stems])
-            return np.array([index.get(name, UNKNOWN) for name in names], dtype=np.int32)
+            stems = list(map(_NUMBERED_FILE.fullmatch, self.names))
+            numbers = [int(digits[1]) if digits else "" for digits in stems] if any(stems) else []
+            return _rows(self._index(numbers), names)
         rows = np.full(len(names), UNKNOWN, dtype=np.int32)
         waiting = {place: str(name) for place, name in enumerate(names) if name is not None}
         for theirs, ours in _FILE_SPELLINGS if self.are_files else _CLASS_SPELLINGS:
@@ -68,12 +69,11 @@ class Directory:
 
     def by_position(self, keys: Sequence[Id], numbers: Iterable[int], order: Ints) -> Ints:
         """The rows in `order` go by these numbers."""
-        index: dict[Id, int] = dict(zip(numbers, order.tolist(), strict=False))
-        return np.array([index.get(as_number(key), UNKNOWN) for key in keys], dtype=np.int32)
+        return _rows(dict(zip(numbers, order.tolist(), strict=False)), map(as_number, keys))
 
-    def _index(self, spellings: Iterable[Id]) -> dict[Id | None, int]:
+    def _index(self, spellings: Iterable[Id]) -> dict[Id, int]:
         """The row of each spelling, which is UNKNOWN if several rows share it."""
-        index: dict[Id | None, int] = {}
+        index: dict[Id, int] = {}
         shared: dict[Id, list[int]] = {}
         for row, spelling in enumerate(spellings):
             if (first := index.setdefault(spelling, row)) != row:
@@ -82,6 +82,10 @@ class Directory:
             filled = [row for row in rows if row in self.with_objects]
             index[spelling] = filled[0] if len(filled) == 1 else UNKNOWN
         return index
+
+
+def _rows(index: Mapping[Any, int], keys: Iterable[Id | None]) -> Ints:
+    return np.fromiter(map(index.get, keys, repeat(UNKNOWN)), np.int32)
 
 
 def as_number(key: Id) -> Id:

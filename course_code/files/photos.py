@@ -17,7 +17,7 @@ ENDINGS = (
 
 
 def sizes_of(photos: Mapping[Id, str]) -> dict[Id, tuple[float, float]]:
-    """Width and height as a viewer shows them, turned by the EXIF tag. Broken files have none."""
+    """Width and height, turned by the EXIF tag except in PNG and WebP. Broken files have none."""
     if not photos:
         return {}
     import imagesize  # type: ignore[import-untyped]  # slow to import, and seldom needed

@@ -32,7 +32,7 @@ class Truth:
         self.classes.with_objects = set(self.classes.by_id(rows.classes.ids).tolist())
         kept = np.flatnonzero((images != UNKNOWN) & (labels != UNKNOWN))
         refuse_not_finite(rows, rows.boxes, "bbox", "files.export_failed")
-        boxes, images, labels = rows.boxes[kept], images[kept], labels[kept]
+        boxes, images, labels = rows.boxes.take(kept, axis=0), images[kept], labels[kept]
         areas = np.full(len(kept), np.nan) if rows.areas is None else rows.areas[kept]
 
         unknown = (np.nan, np.nan)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
 from ..files.disk import names_within
-from ..files.formats import LARGEST_FRACTION, YOLO
+from ..files.formats import YOLO, are_pixels
 from ..files.ids import without_ending
 from ..files.lines import Lines
 from ..files.photos import sizes_of
@@ -32,7 +32,7 @@ def read_truth(
         lines, values, counts, counts, config.keypoint_numbers, "files.bad_label"
     )
     if checked:
-        lines.refuse(_in_pixels(boxes), "files.label_in_pixels")
+        lines.refuse(are_pixels(boxes), "files.label_in_pixels")
     found = {key: image.photo for key, image in by_id.items() if image.photo}
     return TruthRows(
         path=config.path, boxes=boxes, box_format=YOLO, place=lines.place, notes=notes,
@@ -50,7 +50,7 @@ def read_results(lines: Lines, keypoint_numbers: int, checked: bool) -> ResultRo
     values, counts = lines.numbers(lines.text, "files.bad_result")
     lines.refuse((counts == 5) | (counts == 5 + keypoint_numbers), "files.no_confidence")
     classes, boxes = _parse(lines, values, counts, counts - 1, keypoint_numbers, "files.bad_result")
-    if checked and (pixels := _in_pixels(boxes)).sum() > len(boxes) / 10:
+    if checked and (pixels := are_pixels(boxes)).sum() > len(boxes) / 10:
         lines.refuse(pixels, "files.result_in_pixels")
     filled, places = np.unique(lines.file, return_inverse=True)
     names = names_within(lines.folder, [lines.paths[file] for file in filled])
@@ -78,11 +78,6 @@ def _parse(
             boxes[row] = *(low + high) / 2, *high - low
     ids, places = np.unique(labels.astype(int), return_inverse=True)
     return IdColumn(ids.tolist(), places), boxes
-
-
-def _in_pixels(boxes: Floats) -> Bools:
-    pixels: Bools = np.abs(boxes).max(axis=1) > LARGEST_FRACTION
-    return pixels
 
 
 def _ids(images: list[Image]) -> list[Id]:

@@ -4,9 +4,9 @@
 import os
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ..files.checks import some
 from ..files.disk import files_under, names_within, read_text, refuse_too_large
@@ -20,8 +20,7 @@ from .config import Config
 _A_SPLIT = re.compile(r"(train|val|test).*", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Image:
+class Image(NamedTuple):
     """Without its photo or its label file, an image has None for that."""
 
     name: str
@@ -65,7 +64,7 @@ def _without_strays(images: list[Image], wanted: Collection[Id], notes: list[str
 
 
 def _among(images: list[Image], wanted: Collection[Id]) -> int:
-    return sum(as_number(stem(image.name)) in wanted for image in images)
+    return sum(as_number(stem(image.name)) in wanted for image in images) if wanted else 0
 
 
 def _images(config: Config, entries: list[str], photos: Path | None) -> list[Image]:
@@ -80,7 +79,7 @@ def _images(config: Config, entries: list[str], photos: Path | None) -> list[Ima
             images += _in_folder(folder)
     if not images and photos and _is_there(str(photos.absolute())):
         images = _in_folder(str(photos.absolute()))
-    return list({(image.photo, image.labels, image.name): image for image in images}.values())
+    return list({image[:3]: image for image in images}.values())  # each once, wherever it is listed
 
 
 def _places(here: str, root: str, entry: str) -> Iterator[str]:
