@@ -4,6 +4,7 @@ import re
 import textwrap
 import tomllib
 from collections.abc import Iterator
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -23,6 +24,7 @@ from .page import Fault, Page, Piece
 _SAMPLES_KEPT = 5
 
 
+@cache
 def quoted() -> SimpleNamespace:
     """Figures that the build cannot compute. Each is in one file, with its source."""
     entries = tomllib.loads((DOCS / "quoted.toml").read_text(encoding="utf-8"))

@@ -40,6 +40,12 @@ class Edition:
             else:
                 self.code.append(example)
                 self.prose.append([])
+        # The opening words come before any code, so their tags wait for the first block.
+        first_end = next((p.match.end() for p in page.pieces if p.kind == "block"), 0)
+        self.first_block = [example for example in self.code if example.start < first_end]
+        opening = self.prose[0]
+        self.prose[0] = [example for example in opening if example.parsed.kind == "figure"]
+        self.prose[len(self.first_block)][:0] = [e for e in opening if e.parsed.kind != "figure"]
 
     def check(self, example: Example) -> Fault | None:
         """Have Sybil evaluate an example, and keep its fault."""

@@ -10,7 +10,6 @@ import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache
-from types import ModuleType
 from typing import Any
 
 from sybil import Document, Example, Region
@@ -35,12 +34,11 @@ class Reference:
     def write(self, example: Example) -> str | None:
         entries, problems = [], []
         for name in example.parsed.tag.split():
-            things = documented(name)
-            for label, member in things:
-                text = inspect.getdoc(member) or ""
-                if found := check(label, text, inspect.getmodule(things[0][1])):
+            for label, member in documented(name):
+                text = fenced(inspect.getdoc(member) or "")
+                if found := check(label, text):
                     problems.append(f"in the docstring of {label}, {'; '.join(found)}")
-                entries.append(_entry(label, member, _fenced(text), top=label == name))
+                entries.append(_entry(label, member, text, top=label == name))
         self.written[example.parsed.start] = "\n\n".join(entries)
         return ". And ".join(problems) or None
 
@@ -51,23 +49,33 @@ def documented(name: str) -> list[tuple[str, Any]]:
     return [(name, thing), *_members(name, thing)]
 
 
-@cache
-def check(name: str, docstring: str, module: ModuleType | None) -> list[str]:
-    """What is wrong with a docstring. Its examples start from the imports alone."""
-    text, problems = _fenced(docstring), []
+def with_tags(name: str, markdown: str) -> tuple[str, list[str]]:
+    """A docstring with the tags that `docs/docstrings` gives it, and the words that it lacks."""
+    problems = []
     for tagged in _excerpts().get(name, []):
-        words = re.sub(r"(?s)<!--.*?-->", "", tagged).split()
-        excerpt = re.search(r"\s+".join(map(re.escape, words)), text)
-        if excerpt:
-            text = text[: excerpt.start()] + tagged + text[excerpt.end() :]
+        parts = re.split(r"(?s)(<!--.*?-->)", tagged)
+        groups = [r"\s+".join(map(re.escape, re.split(r"\s+", words))) for words in parts[::2]]
+        found = re.search("".join(f"({group})" for group in groups), markdown)
+        if found:
+            pairs = zip(found.groups(), [*parts[1::2], ""], strict=True)
+            markdown = markdown.replace(found[0], "".join(map("".join, pairs)), 1)
         else:
-            problems.append(f'docs/docstrings expects the words "{" ".join(words)}"')
+            problems.append(f'docs/docstrings expects the words "{"".join(parts[::2])}"')
+    return markdown, problems
+
+
+@cache
+def check(name: str, markdown: str) -> list[str]:
+    """What is wrong with a docstring. Its examples start from the imports alone."""
+    text, problems = with_tags(name, markdown)
     namespace = fresh_namespace()
     exec("from course_code import *", namespace)
     first, *rest = name.split(".")
     if rest and first not in namespace:
         exec(f"from course_code.{first} import {rest[0]}", namespace)
     edition = Edition(Page(name, text), namespace)
+    thing = documented(name)[0][1]
+    module = inspect.getmodule(getattr(thing, "fget", thing))
     edition.claims.given = getattr(module, "__dict__", {}) | edition.claims.given
     run_together([edition])
     problems += [fault.message.replace("the page", "it") for fault in sorted(edition.faults)]
@@ -85,7 +93,7 @@ def _excerpts() -> dict[str, list[str]]:
     return excerpts
 
 
-def _fenced(docstring: str) -> str:
+def fenced(docstring: str) -> str:
     return re.sub(r"(?m)^>>>.*(?:\n.+)*", r"```pycon\n\g<0>\n```", docstring)
 
 

@@ -20,13 +20,14 @@ _SENTENCE = re.compile(
     rf"[.?!;。？！；]?(?:\s*{STATEMENT})*"
 )
 _COMPARISON = re.compile(
-    rf"(?P<negation>{NEGATION}\s*)?(?!less\s+the\b)(?P<word>{any_of({*NEEDS_TAG, *CHANGES})})"
+    rf"(?P<negation>{NEGATION}\s*)?(?!less\s+the\b)"  # "A less the B" subtracts
+    rf"(?P<word>{any_of({*NEEDS_TAG, *CHANGES} - VERDICTS.keys())})"
 )
 _FROM_TO = re.compile(rf"[^{N},，]{{0,40}}?\bfrom\s+({N})[^{N},，]{{0,20}}?\bto\s+({N})")
 _FROM, _TO = re.compile(rf"[从由]\s*({N})[^{N}，]{{0,6}}\Z"), re.compile(rf"[了到至为]*\s*({N})")
 _BOUND = re.compile(rf"(?:\s+than)?(?:\s+an?\s+\w+\s+of)?\s*{N}")
 _OR_MORE = re.compile(rf"{N}[^{N},，]{{0,12}}?(?:\bor\s+|或)\Z")
-_VERDICT = any_of(word for word, meant in VERDICTS.items() if isinstance(meant[0], str))
+_VERDICT = any_of(VERDICTS.keys() & NEEDS_TAG)
 _IS_VERDICT = re.compile(
     rf"(?:\b(?:is|are|becomes?|as)\s+(?:still\s+)?(?:an?\s+|the\s+)?|是|成了|成为|变成|判为|算作?)"
     rf"(?P<word>{_VERDICT})|(?P<last>{_VERDICT})(?={STATEMENT})"
@@ -155,8 +156,9 @@ def _ends_of_change(outline: Outline, word: re.Match[str], start: int, end: int)
 
 
 def _verdicts(outline: Outline, start: int, end: int) -> Iterator[Fault]:
-    last = outline.text.rfind(STATEMENT, start, end)
-    for found in _IS_VERDICT.finditer(outline.text, start, last + 1):
+    if not any(map(outline.is_result, range(start, end))):
+        end = outline.text.rfind(STATEMENT, start, end) + 1
+    for found in _IS_VERDICT.finditer(outline.text, start, end):
         yield _untagged_verdict(outline, *found.span(found.lastgroup or 0))
 
 

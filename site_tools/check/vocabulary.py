@@ -36,10 +36,10 @@ def _groups(table: str) -> dict[str, str]:
 METRICS: list[str] = _NAMES["metrics"]
 NAMES: list[str] = sorted([*METRICS, *_NAMES["others"]], key=len, reverse=True)
 UNITS = _groups("units")
-VERDICTS = _meanings("verdicts")
+VERDICTS = _meanings("verdicts") | _meanings("loose_verdicts")
 CHANGES = _groups("changes") | _groups("loose_changes")
 RELATIONS = _groups("comparisons") | _groups("loose_comparisons") | CHANGES
-NEEDS_TAG = {*_groups("comparisons"), *_groups("changes")}
+NEEDS_TAG = {*_groups("comparisons"), *_groups("changes"), *_meanings("verdicts")}
 HEDGE = any_of(_WORDS["hedges"].split("|"))
 NEGATION = any_of(_WORDS["negations"].split("|"))
 

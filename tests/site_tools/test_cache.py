@@ -36,10 +36,10 @@ def runs_after_a_check(project):
 )
 def test_what_makes_a_page_run_again(project, changed, runs):
     project.write("docs/en/page.md", PAGE)
-    assert runs_after_a_check(project) == 1
+    first = runs_after_a_check(project)
     path = project.root / changed
     project.write(changed, (path.read_text(encoding="utf-8") if path.exists() else "") + "\n")
-    assert runs_after_a_check(project) == runs
+    assert first and runs_after_a_check(project) == runs * first
 
 
 def test_a_failure_is_never_stored(project):

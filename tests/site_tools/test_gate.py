@@ -135,6 +135,11 @@ def test_a_claim_sees_the_variables_as_they_are_at_its_place():
     assert faults(f"First {text}") == []
 
 
+def test_the_opening_words_see_the_first_block_and_no_more():
+    text = f"It is 4<!--= area(a) -->.\n\n{START}```pycon\n>>> a = [0, 0, 1, 1]\n```\n"
+    assert run([Page("page.md", text)])[0].faults == []
+
+
 def test_a_lab_is_gated_like_a_chapter():
     text = "```python\nprint(a)\nassert not a\n```\n\nAccuracy is 98%."
     assert [line for line, _ in faults(text, name="labs/lab")] == [2, 5]
