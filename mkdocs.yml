@@ -14,6 +14,7 @@ nav:
       - errors.md
       - average-precision.md
       - loose-boxes.md
+      - threshold.md
       - your-results.md
       - labs/read-errors.md
   - Which prediction learns which object?:

@@ -12,6 +12,7 @@ nav:
       - errors.md
       - average-precision.md
       - loose-boxes.md
+      - threshold.md
       - your-results.md
       - labs/read-errors.md
   - 哪个预测学哪个物体？:
