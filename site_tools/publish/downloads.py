@@ -20,7 +20,9 @@ def cells(page: Page, made: dict[int, Any], programs: dict[int, list[Program]]) 
     """The page in order. A heading is also part of the prose that it stands in."""
     header = re.match(r"(?s)---\n.*?\n---\n", page.text)
     prose, done, imports = "", header.end() if header else 0, _IMPORT_PLOTS
-    for piece in scan(page.text, done):
+    for piece in scan(page.text):
+        if piece.start < done:
+            continue
         prose += page.text[done : piece.start]
         done = piece.match.end()
         if piece.kind == "heading":

@@ -36,9 +36,16 @@ _NEEDED = (
 
 
 def build_wheel(folder: Path) -> Path:
+    """The wheel knows the site's address, if there is one, so that reports can link to the book."""
     folder.mkdir(parents=True, exist_ok=True)
     os.environ.setdefault("SOURCE_DATE_EPOCH", "1577836800")  # the same bytes from any checkout
-    with chdir(ROOT):
+    with tempfile.TemporaryDirectory() as copy, chdir(copy):
+        for name in ("pyproject.toml", "README.md", "LICENSE"):
+            shutil.copy(ROOT / name, name)
+        compiled = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / "course_code", "course_code", ignore=compiled)
+        if address := os.environ.get("SITE_URL"):
+            Path("course_code/reporting/site.txt").write_text(f"{address.rstrip('/')}/", "utf-8")
         return folder / str(buildapi.build_wheel(str(folder)))
 
 

@@ -133,8 +133,11 @@ def test_a_failed_download_is_reported_and_can_be_tried_again(lost, browser, add
 
 def test_the_chinese_glossary_is_in_pinyin_order(visit):
     page = visit("zh/glossary/")
-    # The browser reads the first character of 重复 as zhòng, and here it is chóng.
-    terms = [t.replace("重复", "虫复") for t in page.locator("td:first-child a").all_inner_texts()]
+    # The browser reads 重 as zhòng and 校 as xiào, and here they are chóng and jiào.
+    terms = [
+        t.replace("重复", "虫复").replace("校准", "较准")
+        for t in page.locator("td:first-child a").all_inner_texts()
+    ]
     assert terms == page.evaluate("(all) => all.sort(new Intl.Collator('zh').compare)", terms) != []
 
 

@@ -33,6 +33,13 @@ def test_the_wheel_holds_the_package_alone(first_build):
     assert {top for top in tops if not top.endswith(".dist-info")} == {"course_code"}
 
 
+@pytest.mark.parametrize("address", ["", "https://example.org/book/"])
+def test_the_wheel_knows_the_sites_address_if_there_is_one(address, tmp_path, monkeypatch):
+    monkeypatch.setenv("SITE_URL", address.rstrip("/"))
+    note = zipfile.Path(runtime.build_wheel(tmp_path), "course_code/reporting/site.txt")
+    assert (note.read_text() if note.exists() else "") == address
+
+
 def test_two_builds_give_the_same_bytes(built, first_build):
     shutil.rmtree(built.root / ".cache")
     assert built.run("mkdocs", "build")[0] == 0
