@@ -14,7 +14,7 @@ from .records import Result
 
 _BATCH = 50_000  # bytes
 _LAST_GAP = re.compile(rb"(?s).*\}\s*(,)\s*\{")
-_BETWEEN_LINES = re.compile(rb"\}(?=[ \t\r]*\n\s*\{)")
+_BETWEEN_LINES = re.compile(rb"\}(?=[ \t]*[\r\n]\s*\{)")
 
 
 def read_json(path: Path) -> bytes:
@@ -79,7 +79,7 @@ def _where_it_breaks(path: Path, error: json.JSONDecodeError) -> str:
     text, at = error.doc, error.pos
     if not text.strip():
         return say("files.empty", path=path)
-    if not re.match(r"\s*[\[{]", text):
+    if "\0" in text[:100] or re.match(r"[\w.-]+ [0-9.-]+ ", text):  # binary, or a line of boxes
         return say("files.not_json", path=path)
     if error.msg != "Extra data" and not re.search(r"[\]}]\s*[,\]}]", text[at:]):
         unclosed = text.count("{") + text.count("[") > text.count("}") + text.count("]")

@@ -82,7 +82,7 @@ def suspect_results(
         read = Detections(boxes, 1, 0, images, box_format=box_format, allow_inverted=True)
         return landing(objects, read)
 
-    if (suspicion := _lands_better(boxes, landed, as_given, len(boxes))) or as_given:
+    if (suspicion := _lands_better(boxes, landed, as_given, len(boxes), len(objects))) or as_given:
         return suspicion
     if suspicion := _fractions(boxes):
         return suspicion
@@ -99,7 +99,7 @@ def suspect_truth_beside(objects: Truths, confident: Detections, as_given: float
         upright = (size >= 0).all(axis=1)
         return landing(Truths(corners[upright], 0, objects.images[upright]), confident)
 
-    return _lands_better(boxes, landed, as_given, len(confident))
+    return _lands_better(boxes, landed, as_given, len(confident), len(objects))
 
 
 def has_score_first(
@@ -112,12 +112,12 @@ def has_score_first(
 
 
 def _lands_better(
-    boxes: Floats, landed: Callable[[BoxFormat], float], as_given: float, tried: int
+    boxes: Floats, landed: Callable[[BoxFormat], float], as_given: float, tried: int, objects: int
 ) -> Suspicion:
     # Large boxes near the origin land under both readings, only less well: so the margin is slim.
     if _could_be_corners(boxes) and landed("xyxy") >= 1.1 * as_given + 1:
         return "xyxy", "files.corners_land"
-    enough = max(10 * as_given + 3, tried / 6)
+    enough = max(5 * as_given + 5, min(tried, objects) / 6)
     if enough <= tried and landed("cxcywh") >= enough:
         return "cxcywh", "files.centres_land"
     return None

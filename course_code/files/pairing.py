@@ -94,4 +94,4 @@ def _on_ignored(rows: TruthRows, truths: Truths, detections: Detections) -> list
     if not rows.is_coco:
         return [say("files.difficult", count=count)]
     ap = evaluate(truths.replaced(ignore=False), detections).ap
-    return [say("files.ignored", count=count, ap=ap)]
+    return [say("files.ignored", count=count, ap=-1 if ap is None else ap)]

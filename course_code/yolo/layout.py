@@ -39,17 +39,20 @@ def find_images(
     if split is not None and split not in config.splits:
         known = some(list(config.splits))
         raise ValueError(say("files.no_such_split", path=config.path, split=split, known=known))
-    found = {}
+    tried = {}
     for name in config.splits if split is None else [split]:
-        found[name] = images = _images(config, config.splits[name], photos)
+        tried[name] = images, _ = _images(config, config.splits[name])
         if images and 2 * _among(images, wanted) >= len(wanted):
             break
     else:
-        name = next(iter(found))
-    images, first = found[name], next(iter(found))
-    notes: list[str] = [] if name == first else [say("files.split_taken", split=name)]
-    if not any(image.labels for image in images):
-        entries = some(config.splits[name])
+        name = next(iter(tried))
+    images, lost = tried[name]
+    notes: list[str] = [] if name == next(iter(tried)) else [say("files.split_taken", split=name)]
+    if not images and (folder := _last_resort(config, photos)):
+        notes.append(say("files.labels_elsewhere", lost=some(lost), folder=Path(_labels_of(folder)).name))
+        images, lost = _in_folder(folder), []
+    if lost or not any(image.labels for image in images):
+        entries = some(lost or config.splits[name])
         raise ValueError(say("files.no_labels", path=config.path, split=name, entries=entries))
     return _without_strays(images, wanted, notes), notes
 
@@ -67,19 +70,34 @@ def _among(images: list[Image], wanted: Collection[Id]) -> int:
     return sum(as_number(stem(image.name)) in wanted for image in images) if wanted else 0
 
 
-def _images(config: Config, entries: list[str], photos: Path | None) -> list[Image]:
+def _images(config: Config, entries: list[str]) -> tuple[list[Image], list[str]]:
+    """The images in these folders and lists, and the paths that lead nowhere."""
     here = str(config.path.parent.absolute())
     images: list[Image] = []
+    lost: list[str] = []
     for entry in entries:
-        places = list(_places(here, config.root, entry))
+        places = _places(here, config.root, entry)
         if entry.lower().endswith(".txt"):
-            listed = next(filter(os.path.isfile, places), None)
-            images += _in_list(listed, here) if listed else []
-        elif folder := next(filter(_is_there, places), None):
+            if listed := next(filter(os.path.isfile, places), None):
+                images += _in_list(listed, here, lost)
+                continue
+            places = _places(here, "", f"images/{stem(entry)}")  # what such a list mostly holds
+        if folder := next(filter(_is_there, places), None):
             images += _in_folder(folder)
-    if not images and photos and _is_there(str(photos.absolute())):
-        images = _in_folder(str(photos.absolute()))
-    return list({image[:3]: image for image in images}.values())  # each once, wherever it is listed
+        else:
+            lost.append(entry)
+    return list({image[:3]: image for image in images}.values()), lost  # each image once
+
+
+def _last_resort(config: Config, photos: Path | None) -> str | None:
+    """A folder whose labels can only be one split's, as when just those were copied."""
+    here = config.path.parent.absolute()
+    for folder in map(str, filter(None, (photos and photos.absolute(), here / "images", here))):
+        labels = _labels_of(folder)
+        paths = box_files(labels) if os.path.isdir(labels) else []
+        if paths and all(os.path.dirname(path) == labels for path in paths):
+            return folder
+    return None
 
 
 def _places(here: str, root: str, entry: str) -> Iterator[str]:
@@ -122,22 +140,23 @@ def _in_folder(folder: str) -> list[Image]:
     return images + [Image(name, None, path) for name, path in rest if path not in used]
 
 
-def _in_list(path: str, here: str) -> list[Image]:
+def _in_list(path: str, here: str, lost: list[str]) -> list[Image]:
+    """Folders that are not found are added to `lost`."""
+
     @cache
-    def folders(written: str) -> tuple[str, str]:
+    def folders(written: str) -> tuple[str, str] | None:
         places = (*_places(os.path.dirname(path), "", written), *_places(here, "", written))
-        folder = next(filter(_is_there, places), None)
-        if folder is None:
-            raise ValueError(say("files.no_folder", path=path, folder=written))
-        return folder, _labels_of(folder)
+        if folder := next(filter(_is_there, places), None):
+            return folder, _labels_of(folder)
+        lost.append(written)
+        return None
 
     refuse_too_large(Path(path), [path])
     images = []
     for line in map(str.strip, read_text(path).splitlines()):
-        if line.lower().endswith(ENDINGS):
-            written, _, name = line.replace("\\", "/").rpartition("/")
-            folder, label_folder = folders(written)
-            paths = os.path.join(folder, name), os.path.join(label_folder, f"{_bare(name)}.txt")
+        written, _, name = line.replace("\\", "/").rpartition("/")
+        if name.lower().endswith(ENDINGS) and (found := folders(written)):
+            paths = os.path.join(found[0], name), os.path.join(found[1], f"{_bare(name)}.txt")
             photo, labels = (each if os.path.isfile(each) else None for each in paths)
             images.append(Image(name, photo, labels, path))
     return images

@@ -41,7 +41,9 @@ LAYOUTS = {  # data.yaml, the folders of photos and of labels, and a list of ima
     "Roboflow": ("val: ../valid/images\nnc: 3\n", "valid/images", "valid/labels", ""),
     "another machine": ("path: /content/set\nval: images/val\n", "images/val", "labels/val", ""),
     "Windows": ("val: D:\\set\\val\\images\n", "val/images", "val/labels", ""),
-    "a list of folders": ("val:\n- images/a\n- images/b\ntest:\n", "images/b", "labels/b", ""),
+    "a list of folders": ("val:\n- images/b\n- ./images/b\ntest:\n", "images/b", "labels/b", ""),
+    "one split copied": ("val: /gone/valid/images\n", "images", "labels", ""),
+    "a list left behind": ("val: val.txt\n", "images/val", "labels/val", ""),
     "subfolders": ("val: images\n", "images/day/2", "labels/day/2", ""),
     "labels beside photos": ("val: all\n", "all", "all", ""),
     "CVAT": ("path: .\nTrain: l.txt", "images/Train", "labels/Train", listed("data/images/Train")),
@@ -168,10 +170,11 @@ def test_a_bad_line_is_refused_with_file_and_line(folder, line, says, paths, tmp
         ("", "names no images"),
         ("val: images/val", "names no classes"),
         ("val: images/val\nnames: {1: a, 2: b}", "from 0 to 1"),
-        (f"val: images/gone\n{NAMES}", "no label files were found.*images/gone"),
+        (f"val: images/gone\n{NAMES}", "'images/gone', where no label files"),
+        (f"val: [images/val, images/gone]\n{NAMES}", "'images/gone', where no label files"),
         ("#" * (10**6 + 1), "limit is 1 MB"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_data_yaml(config, says, paths):
     with pytest.raises(ValueError, match=says):
