@@ -49,7 +49,9 @@ def find_images(
     images, lost = tried[name]
     notes: list[str] = [] if name == next(iter(tried)) else [say("files.split_taken", split=name)]
     if not images and (folder := _last_resort(config, photos)):
-        notes.append(say("files.labels_elsewhere", lost=some(lost), folder=Path(_labels_of(folder)).name))
+        notes.append(
+            say("files.labels_elsewhere", lost=some(lost), folder=Path(_labels_of(folder)).name)
+        )
         images, lost = _in_folder(folder), []
     if lost or not any(image.labels for image in images):
         entries = some(lost or config.splits[name])
