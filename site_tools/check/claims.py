@@ -5,6 +5,7 @@ import textwrap
 import tomllib
 from collections.abc import Iterator
 from functools import cache
+from pkgutil import resolve_name
 from types import SimpleNamespace
 from typing import Any
 
@@ -40,7 +41,7 @@ class Claims:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.given = {name: getattr(course_code, name) for name in course_code.__all__}
-        self.given |= {"np": np, "quoted": quoted()}
+        self.given |= {"np": np, "quoted": quoted(), "resolve_name": resolve_name}
         self.inputs = Inputs()
         self.evidence: dict[int, dict[str, Any]] = {}  # how each piece was checked, by its offset
 

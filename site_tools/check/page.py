@@ -8,7 +8,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from .vocabulary import AMOUNT, COUNT, NAMES, NEGATION, RELATIONS, VERDICTS, any_of
@@ -112,6 +112,7 @@ class Piece:
         return code or textwrap.dedent(self["body"])
 
 
+@lru_cache(maxsize=128)
 def scan(text: str, start: int = 0, end: int | None = None) -> list[Piece]:
     return [Piece(m) for m in _PIECE.finditer(text, start, len(text) if end is None else end)]
 
