@@ -36,6 +36,7 @@ def test_the_wheel_holds_the_package_alone(first_build):
 @pytest.mark.parametrize("address", ["", "https://example.org/book/"])
 def test_the_wheel_knows_the_sites_address_if_there_is_one(address, tmp_path, monkeypatch):
     monkeypatch.setenv("SITE_URL", address.rstrip("/"))
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1577836800")  # or build_wheel sets it for later tests
     note = zipfile.Path(runtime.build_wheel(tmp_path), "course_code/reporting/site.txt")
     assert (note.read_text() if note.exists() else "") == address
 
