@@ -9,12 +9,15 @@ from typing import Any
 from . import voc, yolo
 from .coco import reading as coco
 from .files import DataSet
+from .files.checks import some
 from .files.disk import files_under
 from .files.ids import as_number, stem
 from .files.lines import Lines, box_files
 from .files.pairing import Options, pair
 from .files.rows import ResultRows
+from .listing import Id
 from .messages import say
+from .metrics.scores import evaluate
 
 _YAML = (".yaml", ".yml")
 
@@ -66,17 +69,38 @@ def read_each(
     rows = None if config or path.is_dir() else coco.read_truth(path)
     keypoint_numbers = config.keypoint_numbers if config else 0
     results = [_results(Path(run), keypoint_numbers, options) for run in runs]
-    if rows is None:
-        named = (key for each in results for key in each.images.names or each.images.ids)
-        wanted = {as_number(stem(str(key))) for key in named}
-        checked = options.truth_format is None
-        if config:
-            rows = yolo.read_truth(config, split, options.images, wanted, checked)
-        else:
-            rows = voc.read_truth(path, split, wanted, checked)
-    elif split is not None:
-        raise ValueError(say("files.one_split", path=path))
-    return pair(rows, results, options)
+    if rows is not None:
+        if split is not None:
+            raise ValueError(say("files.one_split", path=path))
+        return pair(rows, results, options)
+    named = (key for each in results for key in each.images.names or each.images.ids)
+    wanted = {as_number(stem(str(key))) for key in named}
+    if config is None:
+        rows = voc.read_truth(path, split, wanted, options.truth_format is None)
+        return pair(rows, results, options)
+    return _beside_yolo(config, split, wanted, results, options)
+
+
+def _beside_yolo(
+    config: yolo.Config,
+    split: str | None,
+    wanted: set[Id],
+    results: list[ResultRows],
+    options: Options,
+) -> list[DataSet]:
+    """Where the names of the images fit several splits, the boxes decide."""
+
+    def paired(name: str | None) -> list[DataSet]:
+        rows = yolo.read_truth(config, name, options.images, wanted, options.truth_format is None)
+        return pair(rows, results, options)
+
+    rivals = [] if split else yolo.rival_splits(config, wanted)
+    if len(rivals) < 2:
+        return paired(split)
+    tried = {name: paired(name) for name in rivals}
+    best = max(tried, key=lambda n: evaluate(tried[n][0].truths, tried[n][0].detections).ap50 or 0)
+    note = say("files.split_by_boxes", splits=some(rivals), split=best)
+    return [replace(each, notes=[note, *each.notes]) for each in tried[best]]
 
 
 def _truth_within(path: Path) -> Path:

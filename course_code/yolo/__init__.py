@@ -2,5 +2,6 @@
 
 from .config import Config, read_config
 from .labels import read_results, read_truth
+from .layout import rival_splits
 
-__all__ = ["Config", "read_config", "read_results", "read_truth"]
+__all__ = ["Config", "read_config", "read_results", "read_truth", "rival_splits"]

@@ -59,6 +59,18 @@ def find_images(
     return _without_strays(images, wanted, notes), notes
 
 
+def rival_splits(config: Config, wanted: Collection[Id]) -> list[str]:
+    """The splits for testing that each hold all the stems, as where each counts from 1.jpg."""
+    tests = {
+        tuple(at): name for name, at in reversed(config.splits.items()) if name.lower() != "train"
+    }
+    if len(tests) < 2 or not wanted:
+        return []
+    held = {name: _images(config, list(at))[0] for at, name in tests.items()}
+    labelled = [name for name in config.splits if any(i.labels for i in held.get(name, []))]
+    return [name for name in labelled if _among(held[name], wanted) >= len(wanted)]
+
+
 def _without_strays(images: list[Image], wanted: Collection[Id], notes: list[str]) -> list[Image]:
     """Ultralytics skips a label file without a photo. But the photos may just not be here."""
     strays = [image for image in images if image.photo is None and image.name.endswith(".txt")]

@@ -98,6 +98,13 @@ def test_the_split_is_the_one_that_the_results_are_of(paths, expected, tmp_path)
         read(*paths, split="dev")
 
 
+@pytest.mark.parametrize("config", ["val: images/val\ntest: {}", "test: images/val\nval: {}"])
+def test_the_boxes_decide_between_splits_with_the_same_names(config, paths, expected, tmp_path):
+    as_yolo(tmp_path / "other", *scene(seed=1))
+    write(paths[0], NAMES + config.format("other/images/val"))
+    assert scores_of(*paths) == expected and "same names" in read(*paths).notes[0]
+
+
 def test_labels_without_a_photo_count_only_if_the_model_saw_such_images(paths, expected, tmp_path):
     write(tmp_path / "labels/val/deleted.txt", "0 .5 .5 .2 .2")
     write(tmp_path / "labels/val/classes.txt", "bowl\ncup\nwine_glass")
