@@ -34,7 +34,7 @@ def unknown_ids(
     facts = {
         "count": len(bad),
         "total": len(column.places),
-        "what": key if rows.is_coco and not (by_name and written) else say(f"files.{word}"),
+        "what": say(f"files.{key if rows.is_coco and not (by_name and written) else word}"),
         "ids": some([keys[place] for place in np.unique(column.places[bad])]),
     }
     place = say("files.row", row=int(bad[0])) if rows.is_coco else rows.place(int(bad[0]))
