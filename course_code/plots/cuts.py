@@ -17,7 +17,7 @@ from ..metrics.cuts import best_cut, operating_point
 from ..tables import Detections, Truths
 from .curves import ball_images, curve_axes, draw_detection
 from .drawing import Drawing
-from .labels import joined, label
+from .labels import label
 from .style import BLUE, GREEN, INK, MUTED, ORANGE, RED, canvas, caption, shortened, styled, write
 
 __all__ = [
@@ -99,11 +99,12 @@ def reliability(diagram: Calibration | None) -> Drawing:
 
 @styled
 def cut_scene(truths: Truths, detections: Detections, names: Sequence[str], cut: float) -> Drawing:
-    """Images of balls with the detections that pass a cut: TP, FP, and FN on each ball left."""
+    """Images of balls with the detections that pass a cut, and FN beside each ball not found."""
     figure, axes = ball_images(truths, detections, 2.5)
     verdicts = find_errors(truths, detections).verdicts
     for row in np.flatnonzero(detections.scores >= cut).tolist():
-        text = joined(names[row], "TP" if verdicts[row] == "correct" else "FP")
+        mark = "✓" if verdicts[row] == "correct" else "✗"
+        text = f"{names[row]} {detections.scores[row]:g} {mark}"
         draw_detection(axes, truths, detections[row], verdicts[row], text)
     judged = judge(truths, detections[detections.scores >= cut])
     left = truths[judged.objects.row[~judged.objects.are("correct", "ignored")]]

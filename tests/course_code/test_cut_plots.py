@@ -64,4 +64,4 @@ def test_the_reliability_diagram_has_a_dot_and_a_bar_for_each_bin():
 
 def test_a_scene_shows_only_what_passes_the_cut():
     (ax,) = plots.cut_scene(TRUTHS, FOUND, "ABC", 0.6).axes
-    assert [text.get_text() for text in ax.texts] == ["A · TP", "B · FP", "FN"]
+    assert [text.get_text() for text in ax.texts] == ["A 0.9 ✓", "B 0.6 ✗", "FN"]
