@@ -53,7 +53,8 @@ class ChosenCut(OperatingPoint):
     """An `OperatingPoint` that was chosen on these images, which flatters it.
 
     `held_out` is what the same way of choosing achieves on images that had no say: each of `FOLDS`
-    parts is judged at the cut that the others choose. It is None if some part gets no cut.
+    parts is judged at the cut that the others choose, and its `cut` is the median of those. It is
+    None if some part gets no cut.
     """
 
     held_out: OperatingPoint | None
@@ -100,7 +101,7 @@ def best_cut(
 def best_cuts(
     judged: Judged, *, precision: float | None = None, recall: float | None = None
 ) -> dict[Any, ChosenCut | None]:
-    """`best_cut` for each label that has an object."""
+    """`best_cut` for each label that has an object. A class that is never found gets None."""
     chooser, ranking = _Chooser(judged, precision, recall), judged.ranking
     counted = np.flatnonzero(~judged.reported.are("ignored"))
     spans = pairwise(counted.searchsorted(ranking.class_starts).tolist())
@@ -159,7 +160,9 @@ class _Chooser:
         others = [self._best(whole - counts[:, f], total - objects[f]) for f in range(FOLDS)]
         if None not in others:
             found, false = counts[:, np.arange(FOLDS), np.array(others)].sum(axis=1).tolist()
-            held_out = OperatingPoint(cut, found, false, total, self.images)
+            held_out = OperatingPoint(
+                float(np.median(cuts[np.array(others)])), found, false, total, self.images
+            )
         found, false = whole[:, best].tolist()
         return ChosenCut(cut, found, false, total, self.images, held_out)
 
