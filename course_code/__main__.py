@@ -1,97 +1,133 @@
-"""The command line: `python -m course_code TRUTH.json RESULTS.json`."""
+"""The command line: `python -m course_code TRUTH RESULTS`."""
 
 import argparse
 import io
-import json
+import os
 import sys
+import time
 from pathlib import Path
 
-from .coco import FORMATS, read_coco
+from .coco import FORMATS
 from .engine.ranking import CAP
-from .findings.diagnosis import diagnose
-from .reporting.text import as_dict, report
+from .reporting.making import REFUSALS, Request, as_json, make_reports, refusal
+from .reporting.parts import shown, words
+from .reporting.saving import check_outputs, save
 
 _PLOT_TYPES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
-_LONG_WORK = 20 * 10**6  # bytes of input, from which the command says what it is doing
+_READING = ("truth_format", "results_format", "drop_unknown", "add_empty_images", "split")
+_LONG_WORK = 20 * 10**6  # bytes of input, from which the command says at once what it is doing
+_PATIENCE = 1.0  # seconds of silence, after which it says so anyway
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports those signals
 
 
 def main(argv: list[str] | None = None) -> None:
-    options = _parse(argv)
+    options = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a class name may not fit the console
     try:
         _run(options)
-    except OSError as error:
-        sys.exit(f"error: {error.filename or 'output'}: {error.strerror}.")
-    except ValueError as error:
-        sys.exit(f"error: {error}")
-    except MemoryError:
-        sys.exit("error: out of memory. Reading takes about three times the size of the files.")
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again
+        sys.exit(_PIPE_CLOSED)
+    except REFUSALS as error:
+        sys.exit(refusal(error, options.lang))
 
 
 def _run(options: argparse.Namespace) -> None:
-    size = options.truth.stat().st_size + options.results.stat().st_size
+    _check_values(options)
+    inputs = [p for p in (options.truth, options.results, options.against, options.images) if p]
+    outputs = [path for path in (options.html, options.repair, options.plot) if path]
+    check_outputs(outputs, inputs)
+    request = Request(
+        options.truth, options.results, options.against, options.images,
+        language=options.lang,
+        cap=options.cap,
+        precision=options.precision,
+        recall=options.recall,
+        resamples=options.resamples,
+        html=bool(options.html),
+        repair=bool(options.repair),
+        plot=options.plot and options.plot.suffix[1:].lower(),
+        site=options.site,
+        reading={name: value for name in _READING if (value := getattr(options, name))},
+    )  # fmt: skip
+    reports = make_reports(request, _Progress(sum(path.stat().st_size for path in inputs)))
 
-    def progress(step: str) -> None:
-        if size > _LONG_WORK:
-            print(f"{step}...", file=sys.stderr, flush=True)
-
-    progress(f"Reading {size / 1e6:,.0f} MB")
-    files = read_coco(
-        options.truth,
-        options.results,
-        truth_format=options.truth_format,
-        results_format=options.results_format,
-        drop_unknown=options.drop_unknown,
-    )
-    progress(f"Judging {len(files.detections):,} detections")
-    diagnosis = diagnose(files.truths, files.detections, cap=options.cap)
-    if options.json:
-        result = as_dict(diagnosis, files.class_names)
-        result["notes"] += files.notes
-        print(json.dumps(result, indent=2))
-    else:
-        print(
-            report(diagnosis, files.class_names), *(f"Note: {n}" for n in files.notes), sep="\n\n"
-        )
-    if options.plot:
-        from . import plots  # Matplotlib takes longer to import than most diagnoses take to run
-
-        progress(f"Drawing {options.plot}")
-        plots.overview(diagnosis).savefig(options.plot, dpi=150)
+    check_outputs(outputs, reports.inputs)  # a truth may have led to further files
+    html = reports.html and reports.html.encode()
+    contents = {options.html: html, options.repair: reports.repaired, options.plot: reports.plot}
+    save({path: content for path, content in contents.items() if content})
+    print(as_json(reports.values) if options.json else reports.text, flush=True)
+    if options.repair:
+        saved = words("repaired" if reports.had_repair else "unrepaired", path=str(options.repair))
+        print(shown(saved, options.lang), file=sys.stderr)
 
 
-def _parse(argv: list[str] | None) -> argparse.Namespace:
+class _Progress:
+    """Says on stderr what is being done, if the work is long: at most a line for each tenth."""
+
+    def __init__(self, size: int) -> None:
+        self.silent_until = time.monotonic() + (0 if size > _LONG_WORK else _PATIENCE)
+        self.last = ""
+
+    def __call__(self, step: str, share: float | None) -> None:
+        line = f"{step}..." if share is None else f"{step}... {int(share * 10) * 10}%"
+        if line != self.last and time.monotonic() >= self.silent_until:
+            print(line, file=sys.stderr, flush=True)
+            self.last = line
+
+
+def _check_values(options: argparse.Namespace) -> None:
+    for name in ("cap", "resamples"):
+        if (count := getattr(options, name)) is not None and count < 1:
+            raise ValueError(words("not_a_count", option=f"--{name}"))
+    for name in ("precision", "recall"):
+        if (share := getattr(options, name)) is not None and not 0 < share <= 1:
+            raise ValueError(words("not_a_share", option=f"--{name}"))
+    if options.plot and options.plot.suffix.lower() not in _PLOT_TYPES:
+        raise ValueError(words("not_a_plot", types=", ".join(_PLOT_TYPES)))
+    if options.site and not options.site.startswith(("https://", "http://")):
+        raise ValueError(words("not_a_site"))
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m course_code",
-        description="Diagnose a detector from its COCO files, and say where to look first.",
+        usage="%(prog)s TRUTH RESULTS [options]",
+        description="Diagnose a detector from its results, and say where to look first.",
         epilog=f"Box formats: {', '.join(FORMATS)}.",
     )
     add = parser.add_argument
-    add("truth", type=Path, metavar="TRUTH.json", help="the COCO annotations")
-    add("results", type=Path, metavar="RESULTS.json", help="the detections")
+    add("truth", type=Path, metavar="TRUTH", help="a COCO file, a YOLO data.yaml or a VOC folder")
+    add("results", type=Path, metavar="RESULTS", help="a COCO file, or a YOLO or VOC folder")
+
+    add = parser.add_argument_group("outputs").add_argument
     add("--json", action="store_true", help="print one JSON object instead of text")
+    add("--html", type=Path, metavar="FILE", help="also write the full report, with its drawings")
+    add("--images", type=Path, metavar="FOLDER", help="the photos, to show cases in the HTML")
+    add("--site", metavar="URL", help="the book's address, for links in the HTML")
+    add("--repair", type=Path, metavar="FILE", help="also write the repaired results, as COCO JSON")
     add("--plot", type=Path, metavar="FILE", help=f"also draw a figure ({' '.join(_PLOT_TYPES)})")
-    add(
-        "--cap",
-        type=int,
-        default=CAP,
-        metavar="N",
-        help=f"detections kept per image and class ({CAP})",
-    )
+    add("--lang", choices=("en", "zh"), default="en", help="English or 中文")
+
+    questions = parser.add_argument_group("questions")
+    add = questions.add_mutually_exclusive_group().add_argument
+    add("--precision", type=float, metavar="P", help="choose the cut that keeps this precision")
+    add("--recall", type=float, metavar="R", help="choose the cut that reaches this recall")
+    add = questions.add_argument
+    add("--against", type=Path, metavar="RESULTS", help="compare with another run")
+    add("--resamples", type=int, default=Request.resamples, metavar="N", help="for its intervals")
+    add("--cap", type=int, metavar="N", help=f"detections kept per image and class ({CAP})")
+
+    add = parser.add_argument_group("reading").add_argument
     add("--drop-unknown", action="store_true", help="skip records of unlisted images or classes")
+    add("--add-empty-images", action="store_true", help="take unlisted images to hold no object")
+    add("--split", metavar="NAME", help="the part of a data.yaml to score (val)")
     for which in ("truth", "results"):
-        add(
-            f"--{which}-format", choices=FORMATS, metavar="FORMAT", help="how its boxes are written"
-        )
-    options = parser.parse_args(argv)
-    if options.cap < 1:
-        parser.error("--cap must be 1 or more")
-    if options.plot and options.plot.suffix.lower() not in _PLOT_TYPES:
-        parser.error(f"--plot needs a file name that ends in one of {', '.join(_PLOT_TYPES)}")
-    if options.plot and not options.plot.parent.is_dir():
-        parser.error(f"--plot: there is no folder {options.plot.parent}")
-    return options
+        add(f"--{which}-format", choices=FORMATS, metavar="FORMAT", help="how its boxes are given")
+    return parser
 
 
 if __name__ == "__main__":
