@@ -42,7 +42,9 @@ def matrix(sparse: Values) -> Values:
     return {
         "merged": len(kept) < len(names),
         "names": [*labels, term("background")],
-        "rows": [list(zip(*row, strict=True)) for row in zip(cells.tolist(), shade.tolist(), strict=True)],
+        "rows": [
+            list(zip(*row, strict=True)) for row in zip(cells.tolist(), shade.tolist(), strict=True)
+        ],
     }
 
 

@@ -56,7 +56,9 @@ def as_html(
     without an `album` no photos.
     """
     sections = views(values)
-    cases = {kind: values["worst_cases"][kind][:CASES] for kind, _ in costliest_first(values["errors"])}
+    cases = {
+        kind: values["worst_cases"][kind][:CASES] for kind, _ in costliest_first(values["errors"])
+    }
     if not values["objects"]:
         cases = {}
     suspects = values["suspects"] if any(s.name == "suspects" for s in sections) else []
@@ -86,9 +88,15 @@ def as_html(
         "findings": findings(values),
         "notes": values["notes"],
         "sections": sections,
-        "gains": [(kind, each["ap50_gain"] or 0) for kind, each in costliest_first(values["errors"])],
+        "gains": [
+            (kind, each["ap50_gain"] or 0) for kind, each in costliest_first(values["errors"])
+        ],
         "curves": [
-            {"name": each["class"], "ap50": metric(each["ap50"]), "path": drawings.staircase(each["curve"])}
+            {
+                "name": each["class"],
+                "ap50": metric(each["ap50"]),
+                "path": drawings.staircase(each["curve"]),
+            }
             for each in worst_first(values["per_class"])
         ],
         "matrix": drawings.matrix(values["confusion_matrix"]),

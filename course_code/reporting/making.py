@@ -4,7 +4,7 @@ import errno
 import io
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -90,6 +90,8 @@ def make_reports(
 
     step("judging", count=len(files.detections))
     diagnosis = diagnose(files.truths, files.detections, cap=request.cap)
+    renumbered = [replace(finding, ap_after=diagnosis.scores.ap) for finding in files.renumbered]
+    diagnosis = replace(diagnosis, findings=renumbered + diagnosis.findings)
     changes: Changes | None = None
     if others and diagnosis.scores.ap is not None:
         changes = find_changes(
@@ -109,7 +111,7 @@ def make_reports(
         as_text(values, language),
         _html(request, values, files, crop) if request.html else None,
         encode_results(repaired, files.listing) if request.repair else None,
-        diagnosis.repaired is not None,
+        diagnosis.repaired is not None or bool(files.renumbered),
         _plot(diagnosis, request.plot, language) if request.plot else None,
         [path for each in (files, *others) for path in each.sources],
     )
@@ -144,7 +146,9 @@ def _html(request: Request, values: Values, files: DataSet, crop: Crop) -> str:
 
     paths = {"results": request.results, "truth": request.truth, "against": request.against}
     # The report may be sent on, so it does not say where on this disk the files are.
-    sources = [words(f"source_{role}", name=path.absolute().name) for role, path in paths.items() if path]
+    sources = [
+        words(f"source_{role}", name=path.absolute().name) for role, path in paths.items() if path
+    ]
     album = Album(request.images, files, crop) if request.images else None
     return as_html(values, request.language, sources=sources, site=request.site, album=album)
 

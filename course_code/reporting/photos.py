@@ -2,10 +2,9 @@
 
 import base64
 import io
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 import numpy as np
 
@@ -23,6 +22,7 @@ SIDE = 320
 
 _LEAST_WINDOW = 64  # a tiny object is shown with what surrounds it
 _SAME_SHAPE = 0.02
+_FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "JPEG2000"]  # others may start other programs
 
 
 @dataclass(frozen=True)
@@ -37,23 +37,13 @@ class Album:
         """The `window` of a case, or None if its photo cannot be had."""
         listing = self.files.listing
         image = listing.image_ids.index(case["image_id"])
-        path = self._photo(image)
-        if path is None or not listing.in_pixels:
+        path = self.files.photos.get(image)
+        if not path or not listing.in_pixels:
+            return None
+        if not Path(path).resolve().is_relative_to(self.folder.resolve()):  # by a link, say
             return None
         width, height = listing.image_sizes[image].tolist()
-        return self.crop(path, window(case), (width, height) if width * height > 0 else None)
-
-    def _photo(self, image: int) -> Path | None:
-        """Only a file that is really inside the folder, whatever the truth or a link may say."""
-        names, folder = self.files.listing.image_names, self.folder.resolve()
-        name = PureWindowsPath(names[image])  # which takes both kinds of slash
-        places = [self.files.photos.get(image), folder / name.as_posix()]
-        if sum(other.endswith(name.name) for other in names) == 1:
-            places.append(folder / name.name)
-        for place in filter(None, places):
-            if os.path.isfile(place) and place.resolve().is_relative_to(folder):  # noqa: PTH113
-                return place
-        return None
+        return self.crop(Path(path), window(case), (width, height) if width * height > 0 else None)
 
 
 def window(case: Values) -> Window:
@@ -74,7 +64,7 @@ def crop_with_pillow(path: Path, window: Window, size: tuple[float, float] | Non
     from PIL import Image, ImageOps  # a browser has no Pillow, and brings a `Crop` of its own
 
     try:
-        with Image.open(path, formats=["JPEG", "PNG", "WEBP", "BMP", "TIFF"]) as stored:
+        with Image.open(path, formats=_FORMATS) as stored:
             photo = ImageOps.exif_transpose(stored)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return None

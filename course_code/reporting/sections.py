@@ -18,8 +18,6 @@ _TWELVE = [
 
 def findings(values: Values) -> list[Section]:
     """What to act on, each named after its cause."""
-    if not values["objects"]:
-        return [Section("nothing", words("no_objects"))]
     sections = [
         Section(
             finding["cause"],
@@ -28,7 +26,7 @@ def findings(values: Values) -> list[Section]:
         )
         for rank, finding in enumerate(values["findings"])
     ]
-    return sections or [Section("nothing", words("no_findings"), words("no_findings_lead"))]
+    return sections or [Section("nothing", words("no_findings"), values["headline"])]
 
 
 def views(values: Values) -> list[Section]:
@@ -150,7 +148,12 @@ def _worst_images(values: Values) -> Iterator[Section]:
 
 def _suspects(values: Values) -> Iterator[Section]:
     rows = [
-        [case["file_name"], case["true"] or words("nothing"), case["reported"], metric(case["score"])]
+        [
+            case["file_name"],
+            case["true"] or words("nothing"),
+            case["reported"],
+            metric(case["score"]),
+        ]
         for case in values["suspects"]
     ]
     if rows:
@@ -160,7 +163,9 @@ def _suspects(values: Values) -> Iterator[Section]:
 
 def _withheld(values: Values) -> Iterator[Section]:
     repairable = any(finding["ap_after"] is not None for finding in values["findings"])
-    yield Section("withheld", words("withheld"), words("repair_first" if repairable else "fix_first"))
+    yield Section(
+        "withheld", words("withheld"), words("repair_first" if repairable else "fix_first")
+    )
 
 
 def _comparison(values: Values) -> Iterator[Section]:
@@ -178,7 +183,9 @@ def _comparison(values: Values) -> Iterator[Section]:
             ]
             for name, change in named
         ]
-        return Table([first_column, *head("against", "results", "change", "interval")], "lrrrr", rows)
+        return Table(
+            [first_column, *head("against", "results", "change", "interval")], "lrrrr", rows
+        )
 
     ap = changes["ap"]
     verdict = "better" if ap["low"] > 0 else "worse" if ap["high"] < 0 else "no_difference"

@@ -56,6 +56,7 @@ def as_dict(
 
     return {
         "look_first": diagnosis.look_first,
+        "headline": str(translate(diagnosis.headline, language)),
         "findings": [
             vars(finding) | {"text": str(translate(finding.text, language))}
             for finding in diagnosis.findings
@@ -116,6 +117,7 @@ def _box_faults(diagnosis: Diagnosis, in_pixels: bool) -> Values:
         "ap75_gains": faults.ap75_gains,
         "ap75_ceiling": faults.ap75_ceiling,
         "across_neighbour": faults.across_neighbour,
+        "neighbour_baseline": faults.neighbour_baseline,
     }
 
 
