@@ -67,7 +67,7 @@ class Reports:
     repaired: bytes | None
     had_repair: bool
     plot: bytes | None
-    inputs: list[Path]
+    inputs: list[str]
 
 
 def make_reports(
