@@ -67,7 +67,7 @@ def as_html(
     every_card = [card for some in (*cards.values(), suspect_cards) for card in some]
     unseen = {card["image_id"] for card in every_card if album and not card["picture"]}
 
-    def said(name: str, **filling: Any) -> str:
+    def said(name: str, /, **filling: Any) -> str:
         return shown(words(name, **filling), language)
 
     environment = minijinja.Environment(

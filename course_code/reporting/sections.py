@@ -8,6 +8,7 @@ from .parts import Section, Table, head, metric, term, words
 from .values import Values
 
 _IN_THE_FILES = {"coordinates", "classes", "image_ids", "score_order", "no_nms", "mismatch"}
+_TAKE_AWAY = {"missing_images", "unreported_classes", "score_cut", "cap"}
 _TWELVE = [
     ["ap", "ap50", "ap75"],
     ["ap_small", "ap_medium", "ap_large"],
@@ -33,7 +34,7 @@ def views(values: Values) -> list[Section]:
     """The evidence. While the files are at fault, nothing is said that would tune a model to it."""
     if not values["objects"] or not values["detections"]:
         makers = [_scores]
-    elif any(finding["cause"] in _IN_THE_FILES for finding in values["findings"]):
+    elif _causes(values) & _IN_THE_FILES:
         makers = [_comparison, _scores, _errors, _classes, _confusions, _withheld]
     else:
         makers = [_comparison, _scores, _errors, _boxes, _classes, _confusions]
@@ -61,7 +62,9 @@ def _errors(values: Values) -> Iterator[Section]:
         [term(kind), f"{errors['count']:,}", metric(errors["ap50_gain"])]
         for kind, errors in costliest_first(values["errors"])
     ]
-    yield Section("errors", words("errors"), "", Table(head("type", "count", "gain"), "lrr", rows))
+    table = Table(head("type", "count", "gain"), "lrr", rows)
+    remarks = [words("taken_away")] if _causes(values) & _TAKE_AWAY else []
+    yield Section("errors", words("errors"), "", table, remarks)
 
 
 def costliest_first(errors: Values) -> list[tuple[str, Values]]:
@@ -207,6 +210,10 @@ def at_cut(values: Values) -> str:
     """Which detections a view counts."""
     point = values["operating_point"]
     return words("from_cut", cut=point["short_cut"]) if point else words("any_score")
+
+
+def _causes(values: Values) -> set[str]:
+    return {finding["cause"] for finding in values["findings"]}
 
 
 def _aim(values: Values) -> str:
