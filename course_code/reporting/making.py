@@ -145,7 +145,6 @@ def _html(request: Request, values: Values, files: DataSet, crop: Crop) -> str:
     from .html import as_html  # only a run that needs the template engine waits for it
 
     paths = {"results": request.results, "truth": request.truth, "against": request.against}
-    # The report may be sent on, so it does not say where on this disk the files are.
     sources = [
         words(f"source_{role}", name=path.absolute().name) for role, path in paths.items() if path
     ]

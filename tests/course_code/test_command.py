@@ -242,7 +242,7 @@ def test_the_readers_options_reach_them(run):
 
 
 def test_against_gives_this_run_minus_the_other_and_shows_progress(tmp_path, capsys, monkeypatch):
-    truth, results = pair("class_name_in_capitals")
+    truth, results = pair("area_constant")
     weaker = tmp_path / "weaker.json"
     weaker.write_text(json.dumps(json.loads(results.read_text())[::2]))
     monkeypatch.setattr(__main__, "_LONG_WORK", 0)
