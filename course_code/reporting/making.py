@@ -26,6 +26,7 @@ Progress = Callable[[str, float | None], object]
 REFUSALS = (OSError, ValueError, MemoryError)
 """What bad input raises. `refusal` puts it into words."""
 
+_SITE = Path(__file__).with_name("site.txt")  # a published site puts its address in its wheel
 _KNOWN_FAILURES = errno.ENOENT, errno.EACCES, errno.EISDIR, errno.ENOTDIR, errno.ENOSPC
 
 
@@ -103,8 +104,14 @@ def make_reports(
 
     step("reporting")
     notes = list(dict.fromkeys(note for each in (files, *others) for note in each.notes))
-    required = {"precision": request.precision, "recall": request.recall}
-    values = as_dict(diagnosis, language=language, changes=changes, notes=notes, **required)
+    values = as_dict(
+        diagnosis,
+        language=language,
+        precision=request.precision,
+        recall=request.recall,
+        changes=changes,
+        notes=notes,
+    )
     repaired = files.detections if diagnosis.repaired is None else diagnosis.repaired
     return Reports(
         values,
@@ -133,8 +140,9 @@ def refusal(error: BaseException, language: Language) -> str:
     if isinstance(error, MemoryError):
         cause = words("out_of_memory")
     elif isinstance(error, OSError):
-        known = error.errno is not None and error.errno in _KNOWN_FAILURES
-        why = words(errno.errorcode[error.errno]) if known else error.strerror or str(error)
+        why = error.strerror or str(error)
+        if error.errno and error.errno in _KNOWN_FAILURES:
+            why = words(errno.errorcode[error.errno])
         cause = words("failed", path=str(error.filename or words("output")), why=why)
     else:
         cause = error.args[0] if error.args and isinstance(error.args[0], Message) else str(error)
@@ -148,8 +156,9 @@ def _html(request: Request, values: Values, files: DataSet, crop: Crop) -> str:
     sources = [
         words(f"source_{role}", name=path.absolute().name) for role, path in paths.items() if path
     ]
+    site = request.site or (_SITE.read_text("utf-8").strip() if _SITE.is_file() else None)
     album = Album(request.images, files, crop) if request.images else None
-    return as_html(values, request.language, sources=sources, site=request.site, album=album)
+    return as_html(values, request.language, sources=sources, site=site, album=album)
 
 
 def _plot(diagnosis: Diagnosis, kind: str, language: Language) -> bytes:

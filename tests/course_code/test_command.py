@@ -1,8 +1,10 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from html import unescape
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -260,6 +262,18 @@ def test_against_gives_this_run_minus_the_other_and_shows_progress(tmp_path, cap
 def test_plot_writes_a_figure(name, run, tmp_path):
     run(*pair(name), "--plot", tmp_path / "plot.SVG")
     assert ElementTree.parse(tmp_path / "plot.SVG").getroot().tag.endswith("svg")
+
+
+def test_the_html_links_to_the_site_that_the_wheel_came_from(run, tmp_path, monkeypatch):
+    def links(*options):
+        run(*pair("no_info"), "--html", tmp_path / "report.html", *options)
+        html = (tmp_path / "report.html").read_text(encoding="utf-8")
+        return set(re.findall(r'href="https://([^/]+)', unescape(html)))
+
+    monkeypatch.setattr(making, "_SITE", tmp_path / "site.txt")
+    assert not links()
+    making._SITE.write_text("https://example.org/book/\n")
+    assert links() == {"example.org"} and links("--site", "https://example.com") == {"example.com"}
 
 
 def test_the_html_needs_no_library_that_a_browser_lacks(tmp_path):
