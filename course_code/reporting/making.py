@@ -15,6 +15,7 @@ from ..findings.changes import Changes, find_changes
 from ..findings.diagnosis import Diagnosis, diagnose
 from ..messages import Language, Message
 from ..reading import read_each
+from .interim import with_findings
 from .parts import shown, words
 from .photos import Album, Crop, crop_with_pillow
 from .text import as_text
@@ -90,7 +91,7 @@ def make_reports(
         raise ValueError(words("repair_needs_sizes"))
 
     step("judging", count=len(files.detections))
-    diagnosis = diagnose(files.truths, files.detections, cap=request.cap)
+    diagnosis = with_findings(diagnose(files.truths, files.detections, cap=request.cap))
     renumbered = [replace(finding, ap_after=diagnosis.scores.ap) for finding in files.renumbered]
     diagnosis = replace(diagnosis, findings=renumbered + diagnosis.findings)
     changes: Changes | None = None

@@ -19,6 +19,7 @@ from ..metrics.bootstrap import Comparison
 from ..metrics.calibration import calibration
 from ..metrics.confusions import confusions
 from ..metrics.cuts import ChosenCut, OperatingPoint, best_cut, best_cuts
+from .interim import with_findings
 
 Values = dict[str, Any]
 
@@ -42,6 +43,7 @@ def as_dict(
     you require a `precision` or a `recall`. `changes` compares this run, as the second, with
     another. `notes` are passed on to the reader.
     """
+    diagnosis = with_findings(diagnosis)
     if class_names is not None:
         diagnosis = _named(diagnosis, class_names)
     judged, errors, classes = diagnosis.judged, diagnosis.errors, by_class(diagnosis)
@@ -117,7 +119,7 @@ def _box_faults(diagnosis: Diagnosis, in_pixels: bool) -> Values:
         "ap75_gains": faults.ap75_gains,
         "ap75_ceiling": faults.ap75_ceiling,
         "across_neighbour": faults.across_neighbour,
-        "neighbour_baseline": faults.neighbour_baseline,
+        "neighbour_baseline": getattr(faults, "neighbour_baseline", None),
     }
 
 
