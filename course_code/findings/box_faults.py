@@ -1,19 +1,20 @@
 """Why boxes are loose: a steady offset, a steady error of size, or jitter."""
 
-from copy import copy
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..boxes import convert, iou
-from ..engine.judged import Judged, judge
+from ..boxes import convert, corner_area, divide_or_zero, iou, shared_area
+from ..engine.judged import BACKGROUND, Judged, judge
 from ..engine.matching import SIZES, Matching
-from ..engine.overlaps import overlaps
-from ..engine.ranking import Ranking
+from ..engine.overlaps import Pairs, best_first
 from ..metrics.curves import Curves, mean_of_defined
 from ..tables import Detections, Truths
+from .finding import HANDFUL
+from .repairs.repair import BoxRepair
+from .repairs.steady import Factor, Offset
 
 Fault = Literal["offset", "scale", "jitter"]
 
@@ -22,6 +23,9 @@ STRICT = 0.75
 
 TOLERANCE = 0.05
 """Boxes are tight if their AP75 is within this share of what perfect boxes would score."""
+
+_ALIKE = 0.05  # sizes within this share of each other show no slope, only noise
+_FAR = 1 + BACKGROUND - STRICT  # only a box that keeps less IoU with itself can reach a new object
 
 
 @dataclass(frozen=True)
@@ -44,12 +48,15 @@ class BoxFaults:
     """What is wrong with the boxes that found an object.
 
     `main` is the fault to look at first, or None if the boxes are tight. `offset` and `factor`
-    are fitted to all pairs and `by_size` to each size of object. `ap75_gains` is the AP75
+    are fitted to all pairs, and `by_size` to each size that has more than a handful. That is the
+    size of the detection, since a correction would have no other to go by. `ap75_gains` is the AP75
     regained by undoing each fault alone, and `ap75_ceiling` is the AP75 with every paired box
     perfect. Where the gains are close, `main` is the fault that alone takes the most IoU.
     `across_neighbour` is the share of loose boxes that also overlap another object of their
-    class, by an IoU of 0.1 or more. Pair k is the rows `detections[k]` and `truths[k]`, with its
-    `centre_errors[k]` in pixels and its `size_ratios[k]`.
+    class, by an IoU of `BACKGROUND` or more. Read it against `neighbour_baseline`, the same share
+    of all paired boxes. Pair k is the rows `detections[k]` and `truths[k]`, with its
+    `centre_errors[k]` in pixels, its `size_ratios[k]`, and `sides[k]`, the side of a square as
+    large as the detection.
     """
 
     main: Fault | None
@@ -63,6 +70,8 @@ class BoxFaults:
     truths: Ints
     centre_errors: Floats
     size_ratios: Floats
+    sides: Floats
+    neighbour_baseline: float | None
 
 
 def find_box_faults(truths: Truths, detections: Detections, *, cap: int | None = None) -> BoxFaults:
@@ -84,43 +93,78 @@ def measure_boxes(judged: Judged) -> BoxFaults:
     true = convert(truths.boxes[objects], "xyxy", "cxcywh")
     seen = convert(ranking.detections.boxes[rows], "xyxy", "cxcywh")
     centre, ratio = seen[:, :2] - true[:, :2], seen[:, 2:] / true[:, 2:]
+    areas = seen[:, 2] * seen[:, 3]
+    pairs = rows, objects, centre, ratio, np.sqrt(areas)
     if not len(rows):
-        return BoxFaults(None, None, None, {}, {}, None, None, rows, objects, centre, ratio)
+        return BoxFaults(None, None, None, {}, {}, None, None, *pairs, None)
 
-    fitted = _summary(centre, ratio)
-    by_size = {}
-    for size, (low, high) in SIZES.items():
-        inside = (low <= truths.areas[objects]) & (truths.areas[objects] <= high)
-        if size != "all" and inside.any():
+    fitted, by_size = _summary(centre, ratio), {}
+    for size, (low, high) in (
+        SIZES.items() if not truths.listing or truths.listing.in_pixels else ()
+    ):
+        inside = (low <= areas) & (areas <= high)
+        if size != "all" and inside.sum() > 2 * HANDFUL:
             by_size[size] = _summary(centre[inside], ratio[inside])
 
-    def placed(boxes: Floats) -> Detections:
-        """The detections, with the paired ones replaced by these centres and sizes."""
-        changed = ranking.detections[:]
-        changed.boxes[rows] = convert(boxes, "cxcywh", "xyxy")
-        return changed
-
-    steady = _without_jitter(true, seen)
-    own_class = judged.own_class
-    now, ceiling = _ap75(judged.matching(STRICT)), _ap75_of(ranking, placed(true))
+    what_if, steady = _WhatIf(judged), _without_jitter(true, seen)
+    now, ceiling = _ap75(judged.matching(STRICT)), what_if.placed(rows, true)
     gains: dict[Fault, float] = {
-        "offset": _ap75_of(ranking, ranking.detections.adjusted(np.negative(fitted.offset))) - now,
-        "scale": _ap75_of(ranking, ranking.detections.adjusted(0, np.divide(1, fitted.factor)))
-        - now,
-        "jitter": _ap75_of(ranking, placed(steady)) - now,
+        "offset": what_if.undone(Offset(*fitted.offset)) - now,
+        "scale": what_if.undone(Factor(*fitted.factor)) - now,
+        "jitter": what_if.placed(rows, steady) - now,
     }
     main = None
     if now < (1 - TOLERANCE) * ceiling:
         harm = _harm_alone(true, seen, steady)
         main = max(_suspects(gains, ceiling - now), key=harm.__getitem__)
 
-    loose = rows[paired.iou < STRICT]
+    own_class, loose = judged.own_class, paired.iou < STRICT
     touched = np.bincount(ranking.rows[own_class.position[~truths.crowd[own_class.truth]]])
-    across = float(np.mean(touched[loose] > 1)) if len(loose) else None
+    beside = touched[rows] > 1
+    across = float(beside[loose].mean()) if loose.any() else None
     return BoxFaults(
         main, fitted.offset, fitted.factor, by_size, gains, ceiling, across,
-        rows, objects, centre, ratio,
+        *pairs, float(beside.mean()),
     )  # fmt: skip
+
+
+class _WhatIf:
+    """AP75 with other boxes. Scores and classes are the same, so the ranking still holds.
+
+    For speed, only the pairs that were near each other are measured again.
+    """
+
+    def __init__(self, judged: Judged) -> None:
+        self.judged, pairs = judged, judged.own_class
+        self.rows = judged.ranking.rows[pairs.position]  # (P,)
+        self.boxes = judged.detections.boxes.take(self.rows, axis=0)  # (P, 4)
+        self.true = judged.truths.boxes.take(pairs.truth, axis=0)  # (P, 4)
+
+    def placed(self, rows: Ints, centres_and_sizes: Floats) -> float:
+        """With these rows of the detections replaced."""
+        place = np.full(len(self.judged.detections), -1)
+        place[rows] = np.arange(len(rows))
+        place, boxes = place[self.rows], self.boxes.copy()
+        boxes[place >= 0] = convert(centres_and_sizes, "cxcywh", "xyxy")[place[place >= 0]]
+        return self._with(boxes)
+
+    def undone(self, fault: BoxRepair) -> float:
+        """With a steady fault undone on every detection."""
+        truths, detections = self.judged.truths, self.judged.detections
+        some = truths[:: len(truths) // 1000 + 1]
+        moved = iou(some.boxes, fault.undo(truths, Detections(some.boxes, 1)).boxes)
+        if np.mean(moved < _FAR) > 0.01:
+            undone = fault.undo(truths, detections)
+            return _ap75(Matching.of(truths, undone, STRICT, self.judged.ranking.cap))
+        return self._with(fault.back(self.boxes, np.empty((0, 2))))
+
+    def _with(self, boxes: Floats) -> float:
+        pairs, shared = self.judged.own_class, shared_area(boxes, self.true)
+        rest = np.where(self.judged.truths.crowd[pairs.truth], 0, corner_area(self.true) - shared)
+        moved = Pairs(
+            pairs.position, pairs.truth, divide_or_zero(shared, corner_area(boxes) + rest)
+        )
+        return _ap75(Matching(self.judged.ranking, best_first(moved[moved.iou >= STRICT]), STRICT))
 
 
 def _summary(centre: Floats, ratio: Floats) -> BoxErrors:
@@ -138,9 +182,9 @@ def _without_jitter(true: Floats, seen: Floats) -> Floats:
     steady = true.copy()
     for column in range(4):
         size, error = true[:, 2 + column % 2], seen[:, column] - true[:, column]
-        large = size > np.median(size)
+        large = size > (1 + _ALIKE) * np.median(size)
         slope = 0.0
-        if large.any():
+        if large.sum() > HANDFUL:
             rise = np.median(error[large]) - np.median(error[~large])
             slope = rise / (np.median(size[large]) - np.median(size[~large]))
         steady[:, column] += np.median(error - slope * size) + slope * size
@@ -170,14 +214,6 @@ def _harm_alone(true: Floats, seen: Floats, steady: Floats) -> dict[Fault, float
         boxes[:, 2:] = np.maximum(boxes[:, 2:], 0)
         harm[fault] = 1 - float(iou(perfect, convert(boxes, "cxcywh", "xyxy")).mean())
     return harm
-
-
-def _ap75_of(ranking: Ranking, detections: Detections) -> float:
-    """AP75 with other boxes. Scores and classes are the same, so the ranking still holds."""
-    moved = copy(ranking)
-    moved.detections = detections
-    vars(moved).pop("areas", None)
-    return _ap75(Matching(moved, overlaps(moved, STRICT), STRICT))
 
 
 def _ap75(matching: Matching) -> float:

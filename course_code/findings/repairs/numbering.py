@@ -10,7 +10,7 @@ from ...listing import Id
 from ...messages import say
 
 # The ids of COCO's 80 classes, which leave gaps between 1 and 90.
-_COCO_IDS = [k for k in range(1, 91) if k not in (12, 26, 29, 30, 45, 66, 68, 69, 71, 83)]
+COCO_IDS = [k for k in range(1, 91) if k not in (12, 26, 29, 30, 45, 66, 68, 69, 71, 83)]
 
 
 @dataclass(frozen=True)
@@ -28,23 +28,29 @@ def renumberings(used: Sequence[Id], listed: Sequence[Id]) -> list[Renumbering]:
     [('1 too low', [0, -1]), ('numbered by position, from 0', [0, 1])]
     """
     numbers = [_whole(key) for key in used]
-    row_of = {key: row for row, key in enumerate(map(_whole, listed)) if key is not None}
-    tried = [[-1] * len(used), [row_of.get(key, -1) for key in numbers if key is not None]]
-    ways = []
-    for text, meaning in _meanings({key for key in numbers if key is not None}, row_of, listed):
-        rows = [-1 if key is None else meaning.get(key, -1) for key in numbers]
-        if rows not in tried:
-            tried.append(rows)
-            ways.append(Renumbering(np.array(rows), text))
-    return ways
+    own = {key: row for row, key in enumerate(map(_whole, listed))}
+    row_of = {key: row for key, row in own.items() if isinstance(key, int)}
+    as_given = np.array([own.get(key, -1) for key in numbers])
+    ways = [
+        Renumbering(np.array([meaning.get(key, -1) for key in numbers]), text)
+        for text, meaning in _meanings(
+            {key for key in numbers if isinstance(key, int)}, row_of, listed
+        )
+    ]
+    for by in (-1, 1, -2, 2) if (as_given >= 0).all() and len(listed) else ():
+        text = say("findings.late" if by > 0 else "findings.early", by=abs(by))
+        ways.append(Renumbering((as_given - by) % len(listed), text))
+    distinct: dict[bytes, Renumbering | None]
+    distinct = {as_given.tobytes(): None, np.full_like(as_given, -1).tobytes(): None}
+    return [way for way in ways if distinct.setdefault(way.rows.tobytes(), way) is way]
 
 
 def _meanings(
     used: set[int], row_of: dict[int, int], listed: Sequence[Id]
-) -> Iterator[tuple[str, dict[int, int]]]:
+) -> Iterator[tuple[str, dict[Id, int]]]:
     """Each way's phrase, with the position that each id would stand for."""
 
-    def shifted(by: int) -> tuple[str, dict[int, int]]:
+    def shifted(by: int) -> tuple[str, dict[Id, int]]:
         text = say("findings.too_high" if by > 0 else "findings.too_low", by=abs(by))
         return text, {key + by: row for key, row in row_of.items()}
 
@@ -54,14 +60,16 @@ def _meanings(
     yield from map(shifted, (-2, 2, -3, 3))
     if used and row_of:
         yield from map(shifted, (min(used) - min(row_of), max(used) - max(row_of)))
-    if len(listed) == len(_COCO_IDS):
-        yield say("findings.with_coco_gaps"), {key: row for row, key in enumerate(_COCO_IDS)}
-    if set(_COCO_IDS) <= set(row_of):  # the truth may list the unused ids too
-        yield say("findings.without_coco_gaps"), dict(enumerate(map(row_of.__getitem__, _COCO_IDS)))
+    if len(listed) == len(COCO_IDS):
+        yield say("findings.with_coco_gaps"), {key: row for row, key in enumerate(COCO_IDS)}
+    if len(listed) <= max(COCO_IDS) + 1 and set(COCO_IDS) <= set(
+        row_of
+    ):  # unused ids may be listed
+        yield say("findings.without_coco_gaps"), dict(enumerate(map(row_of.__getitem__, COCO_IDS)))
 
 
-def _whole(key: Id) -> int | None:
-    """The whole number that an id spells, if any."""
+def _whole(key: Id) -> Id:
+    """The whole number that an id spells, or else the id."""
     if isinstance(key, str):
-        return int(key) if key.isdecimal() and len(key) < 30 else None
-    return int(key) if float(key).is_integer() else None
+        return int(key) if key.isdecimal() and len(key) < 30 else key
+    return int(key) if isinstance(key, float) and key.is_integer() else key
