@@ -14,13 +14,23 @@ NOMINAL_SIDE = 640
 _SHOWN = 4
 
 
+class ClassName(str):
+    """A name that remembers its class's `label`, so that a report can call it something else."""
+
+    label: Any
+
+
 def name_of(truths: Truths, column: Column, value: Any) -> str:
     """The name of the image or class that has this value in a table."""
     listing, name = truths.listing, str(value)
     if listing is not None:
         names = listing.image_names if column == "images" else listing.class_names
         name = names[int(name)] if name.isdecimal() and int(name) < len(names) else name
-    return name if name.isprintable() else repr(name)  # a name must not steer the terminal
+    name = name if name.isprintable() else repr(name)  # a name must not steer the terminal
+    if column == "labels":
+        name = ClassName(name)
+        name.label = value
+    return name
 
 
 def some_names(truths: Truths, column: Column, values: Iterable[Any]) -> str:
