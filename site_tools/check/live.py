@@ -20,7 +20,7 @@ _BORROWED = {
     "cups": "terms.correct terms.wrong_class terms.mislocated terms.both terms.duplicate "
     "terms.background terms.missed",
     "ranking": "common.image common.precision common.recall curves.all_point_ap",
-    "slots": "common.numbered_truth sets.terms",
+    "slots": "sets.terms",
 }
 
 
@@ -73,11 +73,14 @@ def _worded(scene: Plain, language: Language) -> Plain:
         }
         for name in scene["challenges"]
     ]
-    classes = scene.get("classes", [])
+    named = {
+        key: [example_names()[name] if language == "zh" else name for name in scene[key]]
+        for key in ("classes", "truth_names")
+        if key in scene
+    }
     return scene | {
         "words": {name: text[language] for name, text in words.items()},
         "challenges": challenges,
         "names": [translate(name, language) for name in scene["names"]],
-        "shapes": classes,
-        "classes": [example_names()[name] for name in classes] if language == "zh" else classes,
+        **named,
     }

@@ -89,6 +89,7 @@ def slots(
     challenges: Sequence[str],
 ) -> Plain:
     """The slots and truths in one image, above `plots.cost_table`."""
+    objects = [classes[label] for label in _listed(labels)]
     return {
         "kind": "slots",
         "challenges": challenges,
@@ -98,6 +99,8 @@ def slots(
         "truth_labels": _listed(labels),
         "classes": list(classes),
         "names": [say("figures/common.slot", number=k) for k in range(len(_listed(boxes)))],
+        "truth_names": objects,
+        "shapes": objects,
         "probabilities": _listed(probabilities),
         "rule": rule.__name__,
         "pairs": assign(rule(probabilities, boxes, labels, truth_boxes).total).pairs,

@@ -1,0 +1,2 @@
+/** Fill the `{fields}` of one of a scene's words. */
+export const fill = (text, values) => text.replace(/\{(\w+)\}/g, (_, field) => values[field]);
