@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from .vocabulary import AMOUNT, COUNT, NAMES, NEGATION, RELATIONS, VERDICTS, any_of
+from .vocabulary import AMOUNT, COUNT, IDIOM, NAMES, NEGATION, RELATIONS, VERDICTS, any_of
 
 PYTHON = {"python", "python3", "py", "pycon"}
 COMMANDS = {"sh", "bash", "bat"}
@@ -30,7 +30,8 @@ _KINDS = {
     "statement": _TAG.format("statement", "?"),
     "reference": r"<!--reference(?P<reference_tag>(?s:.*?))-->",
     "markup": r"\]\([^)\s]*\)|\{[ ]?[#.][\w .#-]+\}|</?[a-z][^<>\d]*>"
-    rf"|(?<![0-9A-Za-z])(?P<name>{'|'.join(map(re.escape, NAMES))})(?!\.?\d)",
+    rf"|(?<![0-9A-Za-z])(?P<name>{'|'.join(map(re.escape, NAMES))})(?!\.?\d)"
+    rf"|{IDIOM}",
     "item": r"^[ ]*\d+\.[ ]",
     "number": r"(?P<tick>`)?(?P<shown>(?:(?<![0-9A-Za-z])[-−])?"
     r"\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?%?)(?(tick)`)(?:\*{0,2}" + _TAG.format("number", "=") + ")?",

@@ -41,6 +41,7 @@ CHANGES = _groups("changes") | _groups("loose_changes")
 RELATIONS = _groups("comparisons") | _groups("loose_comparisons") | CHANGES
 NEEDS_TAG = {*_groups("comparisons"), *_groups("changes"), *_meanings("verdicts")}
 HEDGE = any_of(_WORDS["hedges"].split("|"))
+IDIOM = any_of(_WORDS["idioms"].split("|"))
 NEGATION = any_of(_WORDS["negations"].split("|"))
 
 _AMOUNTS, _COUNTS, _PARTS = _meanings("amounts"), _meanings("counts"), _meanings("parts")
@@ -55,12 +56,12 @@ _OF_SOMETHING = (
 )
 
 AMOUNT = (
-    rf"(?<![A-Za-z])(?i:(?:{_COUNT}|an?)[\s-](?:(?:{_PART})s|quarter|half)"
+    rf"(?<![A-Za-z])(?i:(?:{_COUNT}|an?)[\s-](?:(?:{_PART})s|quarter|half(?!-))"
     rf"|(?:{_COUNT}|an?)[\s-](?:{_PART})(?:{_OF_SOMETHING}|(?=[.,;:)]))|twice{_OF_SOMETHING}"
     rf"|{_COUNT}(?:\s+times|-?fold|\s+per\s?cent|\s+(?:in|out\s+of)\s+{_COUNT}))(?![A-Za-z])"
-    rf"|{_HAN}分之{_HAN}|(?<![同整]){_HAN}倍(?!数)|零点{_HAN}"
+    rf"|{_HAN}分之{_HAN}|{_HAN}倍|零点{_HAN}"
     rf"|(?<![统唯单同这那每]){_HAN}成(?![不功本为了绩员像立])|(?<![多大])半(?=[个格张步<])"
-    rf"|{any_of(_AMOUNTS)}(?!数|[\s-](?:detect|count|precision|check|click))"  # idioms
+    rf"|{any_of(_AMOUNTS)}"
 )
 """A fraction or a multiple."""
 
