@@ -1,9 +1,11 @@
 // Wires up the page. It works without any of this: code is text, and figures are stills.
 import { keepPlace } from "./language.js";
+import { addMoveButton } from "./movable.js";
 import { addBars } from "./run.js";
 import { addStepper } from "./stepper.js";
 
 document.querySelectorAll("[data-steps]").forEach(addStepper);
+document.querySelectorAll("[data-live]").forEach(addMoveButton);
 addBars(document.querySelectorAll(".md-content .highlight"));
 keepPlace(document.querySelector("a.language"));
 
