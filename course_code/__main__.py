@@ -55,7 +55,7 @@ def _run(options: argparse.Namespace) -> None:
     )  # fmt: skip
     reports = make_reports(request, _Progress(sum(path.stat().st_size for path in inputs)))
 
-    check_outputs(outputs, list(map(Path, reports.inputs)))  # a truth may have led to further files
+    check_outputs(outputs, reports.inputs)  # a truth may have led to further files
     html = reports.html and reports.html.encode()
     contents = {options.html: html, options.repair: reports.repaired, options.plot: reports.plot}
     save({path: content for path, content in contents.items() if content})

@@ -13,6 +13,7 @@ from ..engine.judged import judge
 from ..files import DataSet
 from ..findings.changes import Changes, find_changes
 from ..findings.diagnosis import Diagnosis, diagnose
+from ..findings.finding import Finding
 from ..messages import Language, Message
 from ..reading import read_each
 from .interim import with_findings
@@ -92,7 +93,10 @@ def make_reports(
 
     step("judging", count=len(files.detections))
     diagnosis = with_findings(diagnose(files.truths, files.detections, cap=request.cap))
-    renumbered = [replace(finding, ap_after=diagnosis.scores.ap) for finding in files.renumbered]
+    renumbered = [
+        Finding(each.cause, words("renumbered", how=each.text), diagnosis.scores.ap)
+        for each in files.renumbered
+    ]
     diagnosis = replace(diagnosis, findings=renumbered + diagnosis.findings)
     changes: Changes | None = None
     if others and diagnosis.scores.ap is not None:
@@ -104,14 +108,13 @@ def make_reports(
         )
 
     step("reporting")
-    notes = list(dict.fromkeys(note for each in (files, *others) for note in each.notes))
     values = as_dict(
         diagnosis,
         language=language,
         precision=request.precision,
         recall=request.recall,
         changes=changes,
-        notes=notes,
+        notes=_notes(files, others),
     )
     repaired = files.detections if diagnosis.repaired is None else diagnosis.repaired
     return Reports(
@@ -148,6 +151,13 @@ def refusal(error: BaseException, language: Language) -> str:
     else:
         cause = error.args[0] if error.args and isinstance(error.args[0], Message) else str(error)
     return shown(words("error", cause=cause), language)
+
+
+def _notes(files: DataSet, others: list[DataSet]) -> list[str]:
+    """What reading noted, once each, apart from what is already a finding."""
+    own = [note for note in files.notes if not any(f.text in note for f in files.renumbered)]
+    other = [note for each in others for note in each.notes if note not in own]
+    return own + [words("in_other_run", note=note) for note in other]
 
 
 def _html(request: Request, values: Values, files: DataSet, crop: Crop) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from .parts import words
 
 
-def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path | str]) -> None:
     """Refuse a place that cannot be written, or that is an input's or another output's."""
     for path in outputs:
         if not _real(path).parent.is_dir():
@@ -46,12 +46,13 @@ def save(contents: Mapping[Path, bytes]) -> None:
             draft.unlink()
 
 
-def _files(inputs: Sequence[Path], output: Path) -> Iterator[Path]:
+def _files(inputs: Sequence[Path | str], output: Path) -> Iterator[Path]:
     """The inputs, and all that lies in those that are folders."""
-    yield from inputs
-    if _real(output).suffix != ".html":  # no reader opens one, so it is an earlier report
-        for folder in filter(Path.is_dir, inputs):
-            yield from folder.rglob("*")
+    is_report = _real(output).suffix == ".html"  # no reader opens one, wherever it lies
+    for path in map(Path, inputs):
+        yield path
+        if not is_report and path.is_dir():
+            yield from path.rglob("*")
 
 
 def _same(first: Path, second: Path) -> bool:

@@ -32,10 +32,13 @@ def findings(values: Values) -> list[Section]:
 
 def views(values: Values) -> list[Section]:
     """The evidence. While the files are at fault, nothing is said that would tune a model to it."""
+    # A repair that reading had to make is already in the scores.
+    unmended = {each["cause"] for each in values["findings"] if each["ap_after"] != values["ap"]}
     if not values["objects"] or not values["detections"]:
         makers = [_scores]
-    elif _causes(values) & _IN_THE_FILES:
-        makers = [_comparison, _scores, _errors, _classes, _confusions, _withheld]
+    elif unmended & _IN_THE_FILES:
+        makers = [_comparison, _scores, _errors, _classes]
+        makers += [_confusions, _withheld] if "classes" in unmended else [_withheld]
     else:
         makers = [_comparison, _scores, _errors, _boxes, _classes, _confusions]
         makers += [_cut, _class_cuts, _calibration, _worst_images, _suspects]
@@ -63,7 +66,8 @@ def _errors(values: Values) -> Iterator[Section]:
         for kind, errors in costliest_first(values["errors"])
     ]
     table = Table(head("type", "count", "gain"), "lrr", rows)
-    remarks = [words("taken_away")] if _causes(values) & _TAKE_AWAY else []
+    cut_short = any(finding["cause"] in _TAKE_AWAY for finding in values["findings"])
+    remarks = [words("taken_away")] if cut_short else []
     yield Section("errors", words("errors"), "", table, remarks)
 
 
@@ -210,10 +214,6 @@ def at_cut(values: Values) -> str:
     """Which detections a view counts."""
     point = values["operating_point"]
     return words("from_cut", cut=point["short_cut"]) if point else words("any_score")
-
-
-def _causes(values: Values) -> set[str]:
-    return {finding["cause"] for finding in values["findings"]}
 
 
 def _aim(values: Values) -> str:

@@ -206,8 +206,15 @@ def test_repair_applies_the_renumbering_that_a_refusal_names(name, run, tmp_path
     assert "--repair" in refused(*pair(name))
     first = json.loads(run(*pair(name), "--json", "--repair", tmp_path / "fixed.json"))
     again = json.loads(run(pair(name)[0], tmp_path / "fixed.json", "--json"))
-    assert first["look_first"] == "classes" != again["look_first"]
+    assert first["look_first"] == "classes" != again["look_first"] and not first["notes"]
+    assert "keep scores of" in run(*pair(name), "--repair", tmp_path / "fixed.json")
     assert again["ap"] == approx(first["findings"][0]["ap_after"]) and again["ap"] > 0.4
+
+
+def test_a_note_on_the_other_run_says_so(run):
+    options = "--against", pair("unknown_image")[1], "--drop-unknown", "--resamples", 5, "--json"
+    (note,) = json.loads(run(*pair("no_info"), *options))["notes"]
+    assert note.startswith("In the other run") and "90417" in note
 
 
 def test_nothing_is_said_in_pixels_without_the_photos(yolo, run, tmp_path):
