@@ -16,7 +16,7 @@ from .sections import at_cut, costliest_first, findings, views, worst_first
 from .values import Values
 
 CASES = 3
-"""How many cases of each type of error are shown."""
+"""How many cases of each type of error are shown. Twice as many suspects are."""
 
 _IN_PIPELINE = (
     "coordinates", "classes", "image_ids", "score_order", "no_nms", "missing_images",
@@ -61,7 +61,9 @@ def as_html(
     }
     if not values["objects"]:
         cases = {}
-    suspects = values["suspects"] if any(s.name == "suspects" for s in sections) else []
+    suspects = (
+        values["suspects"][: 2 * CASES] if any(s.name == "suspects" for s in sections) else []
+    )
     cards = {kind: [_card(case, album) for case in some] for kind, some in cases.items() if some}
     suspect_cards = [_card(case, album) for case in suspects]
     every_card = [card for some in (*cards.values(), suspect_cards) for card in some]

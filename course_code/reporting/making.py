@@ -16,7 +16,6 @@ from ..findings.diagnosis import Diagnosis, diagnose
 from ..findings.finding import Finding
 from ..messages import Language, Message
 from ..reading import read_each
-from .interim import with_findings
 from .parts import shown, words
 from .photos import Album, Crop, crop_with_pillow
 from .text import as_text
@@ -92,7 +91,7 @@ def make_reports(
         raise ValueError(words("repair_needs_sizes"))
 
     step("judging", count=len(files.detections))
-    diagnosis = with_findings(diagnose(files.truths, files.detections, cap=request.cap))
+    diagnosis = diagnose(files.truths, files.detections, cap=request.cap)
     renumbered = [
         Finding(each.cause, words("renumbered", how=each.text), diagnosis.scores.ap)
         for each in files.renumbered

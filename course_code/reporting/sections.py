@@ -169,7 +169,10 @@ def _suspects(values: Values) -> Iterator[Section]:
 
 
 def _withheld(values: Values) -> Iterator[Section]:
-    repairable = any(finding["ap_after"] is not None for finding in values["findings"])
+    repairable = any(
+        each["cause"] in _IN_THE_FILES and each["ap_after"] is not None
+        for each in values["findings"]
+    )
     yield Section(
         "withheld", words("withheld"), words("repair_first" if repairable else "fix_first")
     )

@@ -1,6 +1,6 @@
 """Every view of a diagnosis as plain values. The JSON, the text and the HTML are made of these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import asdict, replace
 from typing import Any
@@ -13,13 +13,13 @@ from ..findings.cases import Case, cases_of
 from ..findings.changes import Changes
 from ..findings.classes import ClassResult, by_class
 from ..findings.diagnosis import Diagnosis
+from ..findings.names import ClassName
 from ..findings.worst import suspects, worst_images
-from ..messages import Language, translate
+from ..messages import Language, Message, say, translate
 from ..metrics.bootstrap import Comparison
 from ..metrics.calibration import calibration
 from ..metrics.confusions import confusions
 from ..metrics.cuts import ChosenCut, OperatingPoint, best_cut, best_cuts
-from .interim import with_findings
 
 Values = dict[str, Any]
 
@@ -43,7 +43,6 @@ def as_dict(
     you require a `precision` or a `recall`. `changes` compares this run, as the second, with
     another. `notes` are passed on to the reader.
     """
-    diagnosis = with_findings(diagnosis)
     if class_names is not None:
         diagnosis = _named(diagnosis, class_names)
     judged, errors, classes = diagnosis.judged, diagnosis.errors, by_class(diagnosis)
@@ -53,7 +52,7 @@ def as_dict(
     point = _chosen(chosen, judged.reported.score)
     cut = point["short_cut"] if point else -np.inf
 
-    def cases(some: Any) -> list[Values]:
+    def cases(some: Iterable[Case]) -> list[Values]:
         return [_case(case, in_pixels) for case in some]
 
     return {
@@ -105,7 +104,14 @@ def _named(diagnosis: Diagnosis, class_names: Sequence[str]) -> Diagnosis:
     now = zip(ranking.labels.tolist(), ranking.listing.class_names, strict=True)
     names = [str(given.get(label, name)) for label, name in now]
     ranking.listing = replace(ranking.listing, class_names=names)
-    return replace(diagnosis, judged=replace(diagnosis.judged, ranking=ranking))
+
+    def renamed(part: Any) -> Any:
+        if isinstance(part, Message):
+            return say(part.key, **{name: renamed(value) for name, value in part.values.items()})
+        return str(given.get(part.label, part)) if isinstance(part, ClassName) else part
+
+    findings = [replace(finding, text=renamed(finding.text)) for finding in diagnosis.findings]
+    return replace(diagnosis, judged=replace(diagnosis.judged, ranking=ranking), findings=findings)
 
 
 def _box_faults(diagnosis: Diagnosis, in_pixels: bool) -> Values:
@@ -119,7 +125,7 @@ def _box_faults(diagnosis: Diagnosis, in_pixels: bool) -> Values:
         "ap75_gains": faults.ap75_gains,
         "ap75_ceiling": faults.ap75_ceiling,
         "across_neighbour": faults.across_neighbour,
-        "neighbour_baseline": getattr(faults, "neighbour_baseline", None),
+        "neighbour_baseline": faults.neighbour_baseline,
     }
 
 

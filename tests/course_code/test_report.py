@@ -4,6 +4,7 @@ import json
 import re
 import string
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -26,7 +27,7 @@ from course_code import (
 )
 from course_code.messages import topic
 from course_code.reporting import drawings
-from course_code.reporting.html import CAUSE_EXPLAINED, as_html
+from course_code.reporting.html import CAUSE_EXPLAINED, VIEW_EXPLAINED, as_html
 from course_code.reporting.making import Request, as_json, make_reports
 from course_code.reporting.photos import SIDE, crop_with_pillow
 from course_code.reporting.text import WIDTH, as_text, columns
@@ -60,7 +61,9 @@ def test_class_names_reach_every_view(diagnosis):
     assert {each["class"] for each in values["per_class"]} == set(NAMES)
     assert {pair["true"] for pair in values["confusions"]} == set(NAMES)
     assert {case["true"] for case in values["worst_cases"]["missed"]} <= set(NAMES)
-    assert any(name in finding["text"] for finding in values["findings"] for name in NAMES)
+    truths, detections = diagnosis.judged.truths, diagnosis.judged.detections
+    no_vase = diagnose(truths, detections[detections.labels != 1])
+    assert all(NAMES[1] in as_dict(no_vase, NAMES, language=k)["headline"] for k in ("en", "zh"))
     assert as_dict(diagnosis)["per_class"][0]["class"] == "0"
     assert json.loads(as_json(values)) == json.loads(json.dumps(values, allow_nan=False))
 
@@ -167,6 +170,14 @@ def test_findings_link_to_the_edition_in_their_language(diagnosis):
     assert [each.a["href"] for each in soup.select(".finding")] == [
         f"https://example.org/book/zh/{CAUSE_EXPLAINED[each.cause]}" for each in diagnosis.findings
     ]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_book_has_every_section_that_is_linked(language):
+    docs = Path(__file__).parents[2] / "docs" / language
+    for place in {*CAUSE_EXPLAINED.values(), *VIEW_EXPLAINED.values()}:
+        chapter, anchor = place.split("/")
+        assert f"{{{anchor}}}" in (docs / f"{chapter}.md").read_text(encoding="utf-8"), place
 
 
 def test_the_matrix_is_the_one_at_the_cut(diagnosis):
