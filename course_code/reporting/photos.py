@@ -55,11 +55,25 @@ def window(case: Values) -> Window:
     return left, top, side
 
 
+def extent(
+    window: Window, size: tuple[float, float] | None, photo: tuple[float, float]
+) -> tuple[float, float, float, float] | None:
+    """The window's corners in the pixels of a photo of that width and height.
+
+    `size` is the one that the truth gives the image, if any. A photo that was resized since still
+    fits, and one of another shape gives None.
+    """
+    across, down = np.divide(photo, size or photo).tolist()
+    if abs(across / down - 1) > _SAME_SHAPE:
+        return None
+    left, top, side = window
+    return left * across, top * down, (left + side) * across, (top + side) * down
+
+
 def crop_with_pillow(path: Path, window: Window, size: tuple[float, float] | None) -> str | None:
     """Turn the photo upright by its EXIF tag, and cut the window out. Beyond the photo is black.
 
-    `size` is the width and height that the truth gives the image, if any. A photo that was resized
-    since still fits. One of another shape gives None, and so does a file that is no photo.
+    A file that is no photo gives None, and so does one in which the window has no `extent`.
     """
     from PIL import Image, ImageOps  # a browser has no Pillow, and brings a `Crop` of its own
 
@@ -68,16 +82,14 @@ def crop_with_pillow(path: Path, window: Window, size: tuple[float, float] | Non
             photo = ImageOps.exif_transpose(stored)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return None
-    across, down = np.divide(photo.size, size or photo.size).tolist()
-    if abs(across / down - 1) > _SAME_SHAPE:
+    corners = extent(window, size, photo.size)
+    if corners is None:
         return None
     if photo.mode.startswith(("I", "F")):  # more than 8 bits, as from a thermal camera
         levels = np.nan_to_num(np.asarray(photo, dtype=np.float32))
         photo = Image.fromarray((levels - levels.min()) * 255 / (np.ptp(levels) or 1))
-    left, top, side = window
-    extent = left * across, top * down, (left + side) * across, (top + side) * down
     twice = photo.convert("RGB").transform(  # and then halved, which smooths it
-        (2 * SIDE, 2 * SIDE), Image.Transform.EXTENT, extent, Image.Resampling.BILINEAR
+        (2 * SIDE, 2 * SIDE), Image.Transform.EXTENT, corners, Image.Resampling.BILINEAR
     )
     jpeg = io.BytesIO()
     Image.frombytes("RGB", (SIDE, SIDE), twice.reduce(2).tobytes()).save(jpeg, "JPEG", quality=80)
