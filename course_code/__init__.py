@@ -15,6 +15,8 @@ from .findings.changes import Changes, find_changes
 from .findings.classes import ClassResult, by_class
 from .findings.diagnosis import Diagnosis, diagnose
 from .findings.errors import Errors, find_errors
+from .findings.finding import Finding
+from .findings.repairs.frames import Letterbox, Ratio, Stretch
 from .findings.worst import ImageResult, suspects, worst_images
 from .lessons.answers import AnswerScores, Estimate, score_answers
 from .lessons.assignment import Assignment, HungarianStep, assign, assign_greedily, hungarian_steps
@@ -28,7 +30,8 @@ from .metrics.confusions import Confusions, confusions
 from .metrics.curves import Curve, precision_recall
 from .metrics.cuts import ChosenCut, OperatingPoint, best_cut, best_cuts, operating_point
 from .metrics.scores import COCO_THRESHOLDS, Scores, evaluate
-from .reporting.text import as_dict, report
+from .reporting.text import report
+from .reporting.values import as_dict
 from .simulate import make_detections, make_truths
 from .tables import Detections, Truths
 
@@ -57,14 +60,18 @@ __all__ = [
     "Diagnosis",
     "Errors",
     "Estimate",
+    "Finding",
     "HungarianStep",
     "ImageResult",
     "Isotonic",
     "Judged",
+    "Letterbox",
     "Listing",
     "Matches",
     "OperatingPoint",
+    "Ratio",
     "Scores",
+    "Stretch",
     "Truths",
     "area",
     "as_dict",
