@@ -51,9 +51,8 @@ def matrix(sparse: Values) -> Values:
 def outlines(case: Values) -> dict[str, list[float]]:
     """The boxes of a case as x, y, width and height, in hundredths of its window."""
     left, top, side = window(case)
-    return {
-        name: [round(100 * v / side, 1) for v in (x1 - left, y1 - top, x2 - x1, y2 - y1)]
-        for name in ("true_box", "box")
-        if case[name]
-        for x1, y1, x2, y2 in [case[name]]
-    }
+    found = {}
+    for name in filter(case.get, ("true_box", "box")):
+        low, high = np.sort(np.reshape(case[name], (2, 2)), axis=0)  # its size may be negative
+        found[name] = (np.append(low - (left, top), high - low) * 100 / side).round(1).tolist()
+    return found
