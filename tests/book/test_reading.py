@@ -126,12 +126,13 @@ def test_a_stepper_works_offline_by_keyboard_and_by_touch(visit):
     stepper = page.locator("[data-steps]").first
     image, slider = stepper.locator("> img"), stepper.get_by_role("slider")
     steps = json.loads(stepper.get_attribute("data-steps"))
+    stepper.scroll_into_view_if_needed()
     for file, caption in steps:
         assert (image.get_attribute("src"), slider.get_attribute("aria-valuetext")) == (
             file,
             caption,
         )
-        image.evaluate("(image) => image.decode()")
+        expect(image).not_to_have_js_property("naturalWidth", 0)
         slider.press("ArrowRight")
     stepper.get_by_role("button", name="上一步").tap()
     assert image.get_attribute("src") == steps[-2][0]

@@ -2,11 +2,13 @@
 import { keepPlace } from "./language.js";
 import { addMoveButton } from "./movable.js";
 import { addBars } from "./run.js";
+import { followScheme } from "./scheme.js";
 import { addStepper } from "./stepper.js";
 
 document.querySelectorAll("[data-steps]").forEach(addStepper);
 document.querySelectorAll("[data-live]").forEach(addMoveButton);
 addBars(document.querySelectorAll(".md-content .highlight"));
+followScheme();
 keepPlace(document.querySelector("a.language"));
 
 document$.subscribe(() => { // by now the theme has added its copy buttons and wrapped the tables
