@@ -122,6 +122,8 @@ def test_the_language_switch_keeps_the_section_being_read_and_dark_mode(visit):
 
 def test_a_stepper_works_offline_by_keyboard_and_by_touch(visit):
     page = visit("zh/errors/", has_touch=True, viewport=PHONE)
+    page.evaluate("scrollBy(0, 100)")
+    page.wait_for_function("[...document.images].every((image) => image.naturalWidth)")
     page.context.set_offline(True)
     stepper = page.locator("[data-steps]").first
     image, slider = stepper.locator("> img"), stepper.get_by_role("slider")
@@ -156,6 +158,8 @@ def test_focusing_a_slider_shows_a_ring_and_the_whole_frame(viewport, visit):
 def test_print_shows_every_frame(visit):
     page = visit("iou/")
     page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.wait_for_function("[...document.images].every((image) => image.naturalWidth)")
     stepper = page.locator("[data-steps]").first
     printed = [image.get_attribute("src") for image in stepper.locator("img:visible").all()]
     assert printed == [file for file, _ in json.loads(stepper.get_attribute("data-steps"))]

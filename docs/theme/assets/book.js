@@ -19,7 +19,6 @@ document$.subscribe(() => { // by now the theme has added its copy buttons and w
   for (const scroller of document.querySelectorAll(".md-typeset__scrollwrap")) scroller.tabIndex = 0;
 });
 
-// Paper cannot scroll.
-addEventListener("beforeprint", () => {
-  document.querySelectorAll("img[loading]").forEach((image) => (image.loading = "eager"));
-});
+// Past the first view all figures load, since paper cannot scroll and a connection may not last.
+const loadFigures = () => document.querySelectorAll("img[loading]").forEach((image) => (image.loading = "eager"));
+for (const event of ["scroll", "beforeprint"]) addEventListener(event, loadFigures, { once: true });

@@ -26,10 +26,11 @@ export function addStepper(figure) {
     next.ariaDisabled = at === steps.length;
   }
 
-  // Paper gets every frame. Being in the page, they are also at hand when the network is not.
+  // Paper gets every frame. They load with the figure, so that stepping needs no network.
   const frames = steps.map(([src, alt], k) =>
-    element("span", {}, element("img", { fetchPriority: "low", src, alt }), place(k + 1)),
+    element("span", {}, element("img", { loading: "lazy", src, alt }), place(k + 1)),
   );
+  image.addEventListener("load", () => frames.forEach((frame) => (frame.firstChild.loading = "eager")), { once: true });
   const controls = element("span", { className: "steps" }, previous, slider, next, count);
   slider.addEventListener("input", () => show(slider.valueAsNumber));
 
