@@ -92,7 +92,7 @@ def _beyond_repair(run: Diagnosis) -> list[Finding]:
     """The traces and the model's own faults. A cap that cost little comes last."""
     if mismatch := find_mismatch(run.judged, run.scores):
         return [mismatch]
-    early, late = find_traces(run.judged, run.scores), []
+    early, late = find_traces(run.judged, run.scores), list[Finding]()
     if cap := find_cap(run.judged, run.scores):
         costly = (cap.ap_after or 0) - (run.scores.ap or 0) >= WORTH_FIXING
         early, late = ([cap, *early], []) if costly else (early, [cap])

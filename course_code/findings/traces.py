@@ -39,7 +39,8 @@ def find_mismatch(judged: Judged, scores: Scores) -> Finding | None:
         return None
     sample = Sample.draw(judged.truths, judged.detections)
     own, other, count = sample.agreement, sample.chance, len(sample.leaders)
-    if count <= 2 * HANDFUL or own > 1.5 * other + SURE * np.sqrt(other / count) + 0.01:
+    cases = count or min(len(sample.truths), len(judged.detections))  # no image may be in both
+    if cases <= 2 * HANDFUL or own > 1.5 * other + SURE * np.sqrt(other / cases) + 0.01:
         return None
     return Finding("mismatch", say("findings.mismatch", ap50=scores.ap50))
 

@@ -144,20 +144,56 @@ def test_pairs_are_matches_or_else_mislocated_boxes():
     assert faults.size_ratios.tolist() == [[1, 1.2], [1, 1]]
 
 
-def test_each_size_is_measured_alone():
-    truths = Truths([[0, 0, 20, 20], [100, 0, 150, 50], [200, 0, 300, 100]])
-    found = Detections(truths.boxes + np.outer([1, 2, 3], [1, 0, 1, 0]), 0.9)
-    by_size = find_box_faults(truths, found).by_size
+def in_images(boxes, images):
+    return Truths(boxes * images, images=np.repeat(range(images), len(boxes)))
+
+
+def test_each_size_is_measured_alone_and_never_from_a_handful():
+    truths = in_images([[0, 0, 20, 20], [100, 0, 150, 50], [200, 0, 300, 100]], 11)
+    slip = np.outer([1, 2, 3] * 11, [1, 0, 1, 0])
+    found = Detections(truths.boxes + slip, 0.9, images=truths.images)
+    by_size = find_box_faults(truths[:-1], found).by_size
     assert {size: (errors.count, errors.offset) for size, errors in by_size.items()} == {
-        "small": (1, (1, 0)),
-        "medium": (1, (2, 0)),
-        "large": (1, (3, 0)),
+        "small": (11, (1, 0)),
+        "medium": (11, (2, 0)),
     }
+
+
+def test_undoing_the_factor_of_a_size_helps_a_detector_that_plays_safe():
+    """It draws every size towards the usual one. By the truth's size, small boxes look huge."""
+    truths, rng = make_truths(600, sides=(16, 64)), np.random.default_rng(0)
+    true = convert(truths.boxes, "xyxy", "cxcywh")
+    noisy = np.log(true[:, 2:] / 32) + rng.normal(0, 0.3, (len(true), 1))
+    boxes = np.hstack([true[:, :2], 32 * np.exp(0.64 * noisy)])
+    found = Detections(boxes, 0.9, truths.labels, truths.images, box_format="cxcywh")
+    faults = find_box_faults(truths, found)
+    assert np.median(faults.size_ratios[truths.areas[faults.truths] < 32**2]) > 1.1
+    assert faults.by_size["small"].factor == pytest.approx((1, 1), abs=0.05)
+
+
+@pytest.mark.parametrize("nudge", [0, 0.1, 1 / 3, 1000.7])
+def test_the_jitter_gain_of_objects_of_one_size_owes_nothing_to_float_error(nudge):
+    rng = np.random.default_rng(0)
+    boxes = np.tile(rng.integers(0, 500, (300, 2)), 2) + [0, 0, 30, 30]
+    truths = Truths(boxes + nudge * rng.random((300, 1)), images=np.arange(300))
+    faults = planted(truths, jitter=0.1, missed=0, background=0)
+    found = make_detections(truths, jitter=0.1, missed=0, background=0)
+    now = evaluate(truths, found).ap75
+    assert now + faults.ap75_gains["jitter"] == pytest.approx(faults.ap75_ceiling)
+
+
+@pytest.mark.parametrize("shift", [1, 9])
+def test_a_gain_is_exact_even_if_boxes_come_from_afar(shift):
+    found = make_detections(TRUTHS, shift=shift)
+    faults = find_box_faults(TRUTHS, found)
+    undone = evaluate(TRUTHS, found.adjusted(np.negative(faults.offset))).ap75
+    assert evaluate(TRUTHS, found).ap75 + faults.ap75_gains["offset"] == pytest.approx(undone)
 
 
 def test_crowding_is_told_from_jitter_in_the_same_scenes():
     assert planted(BUSY, pull=0.3).across_neighbour > 0.98
     assert planted(BUSY, jitter=0.085).across_neighbour == pytest.approx(0.4, abs=0.08)
+    assert planted(BUSY, pull=0.3).neighbour_baseline == pytest.approx(0.4, abs=0.08)
     assert planted(jitter=0.085).across_neighbour < 0.05
 
 
@@ -256,8 +292,9 @@ def test_a_gain_rules_a_fault_out_only_beside_a_large_one(gains, lost, suspects)
 
 
 def test_a_steady_offset_has_no_spread_and_a_size_on_a_boundary_is_in_both_ranges():
-    truths = Truths([[0, 0, 32, 32], [50, 0, 82, 32]])
-    by_size = find_box_faults(truths, Detections(truths.boxes, 1).adjusted(shift=2)).by_size
+    truths = in_images([[0, 0, 32, 32]], 11)
+    found = Detections(truths.boxes, 1, images=truths.images).adjusted(shift=2)
+    by_size = find_box_faults(truths, found).by_size
     assert list(by_size) == ["small", "medium"]
     assert by_size["small"].spread == (0, 0)
 

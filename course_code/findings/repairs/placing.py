@@ -1,7 +1,7 @@
 """The search for the repair that puts the boxes on their objects, whatever their classes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -26,8 +26,11 @@ KINDS: Recipe = (
 )  # fmt: skip
 """Every bug that moves boxes. Of two that do exactly as well, the earlier is named."""
 
-# Either of two bugs can hide the other, so these are also tried together, in both orders.
-_SWAPS: Recipe = (mixups.SwappedAxes, mixups.SwappedSides, mixups.Mirrored, mixups.UpsideDown)
+# One of these can hide a second bug, or pull its fit aside. So they are also tried in pairs.
+_PARTNERS: Recipe = (
+    mixups.SwappedAxes, mixups.SwappedSides, mixups.Mirrored, mixups.UpsideDown,
+    mixups.SwappedImageSides, steady.Factor,
+)  # fmt: skip
 
 _GOOD = 0.4  # an agreement that leaves no room for two bugs at once
 _SURELY = 0.02  # the share of the credit that a repair must gain even with bad luck
@@ -62,19 +65,22 @@ class _Plan:
 def repair_placing(truths: Truths, detections: Detections, sample: Sample) -> list[Repair]:
     """The simplest repairs that bring the boxes clearly closer to the objects, if there are any."""
     as_is = _Plan((), sample, (), sample.credit())
-    renumbered = _likely_image_ids(truths, detections, sample)
     plans = list(_plans((), sample, [(kind,) for kind in KINDS]))
     if turned := Turned.fit_sample(sample):
         plans += _plans_after(turned, sample, sample.leaders, [()])
-    for first in renumbered[:1]:
-        plans += _plans_after(first, sample, detections, [()])
+    # For speed: other image ids are tried only if many images have no box on an object.
+    covered = np.bincount(sample.truth_image, as_is.credit) > 0
+    doubtful = covered.mean() < 0.75 or sample.agreement < _GOOD / 2
+    renumbered = _likely_image_ids(truths, detections, sample) if doubtful else []
+    if len(renumbered) == 1:
+        plans += _plans_after(renumbered[0], sample, detections, [()])
 
     best = _choose(plans, as_is)
     agreement = (best or as_is).worth / max(len((best or as_is).sample.leaders), 1)
     if agreement < (_GOOD if best else min(_GOOD, 3 * sample.chance + 0.05)):
-        pairs = [(swap, kind) for swap in _SWAPS for kind in KINDS if kind is not swap]
+        pairs = [(one, kind) for one in _PARTNERS for kind in KINDS if kind is not one]
         plans += _plans((), sample, [*pairs, *(pair[::-1] for pair in pairs)])
-        for other in (Reversed(), *renumbered[:3]):
+        for other in (Reversed(), *renumbered):
             plans += _plans_after(other, sample, detections, [(), *((kind,) for kind in KINDS)])
         best = _choose(plans, as_is)
     return [*best.first, *best.moves] if best else []
@@ -111,7 +117,7 @@ def _chance_after(plan: _Plan) -> float:
 
 
 def _likely_image_ids(truths: Truths, detections: Detections, sample: Sample) -> list[ImageIds]:
-    """The renumberings of images, best first, judged by the top detection of each image."""
+    """The one renumbering that stands out, going by each image's top detection, or else all."""
     images, image = np.unique(detections.images, return_inverse=True)
     top = np.full(len(images), -np.inf)
     np.maximum.at(top, image, detections.scores)
@@ -138,16 +144,17 @@ def _plans(first: tuple[Repair, ...], sample: Sample, recipes: list[Recipe]) -> 
 
 
 def _fit(recipe: Recipe, sample: Sample) -> list[BoxRepair] | None:
-    """Fit the kinds of a recipe, to be undone in that order. Of two, one must be a swap."""
+    """Fit the kinds of a recipe, to be undone in that order. Each of two allows for the other."""
     if len(recipe) < 2:
         moves = [kind.fit_sample(sample) for kind in recipe]
-    elif recipe[0] in _SWAPS:
-        swap = recipe[0]()
-        moves = [swap, recipe[1].fit_sample(_undone(swap, sample))]
-    else:
-        swap, truths = recipe[1](), sample.truths
-        moves = [recipe[0].fit_sample(Sample(swap.plant(truths, truths), sample.leaders)), swap]
-    return [move for move in moves if move] if all(moves) else None
+        return [move for move in moves if move] if all(moves) else None
+    truths, (first_kind, second_kind) = sample.truths, recipe
+    second = None if fields(second_kind) else second_kind()
+    for _ in range(2 if fields(first_kind) and fields(second_kind) else 1):
+        aims = Sample(second.plant(truths, truths), sample.leaders) if second else sample
+        first = first_kind.fit_sample(aims)
+        second = first and second_kind.fit_sample(_undone(first, sample))
+    return [first, second] if first and second else None
 
 
 def _credit(moves: Sequence[BoxRepair], sample: Sample) -> Floats:

@@ -1,16 +1,20 @@
 """What every repair can do, and how a repair of boxes reads its own numbers off the boxes."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import astuple, dataclass, fields
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...boxes import _iou
 from ...messages import say
 from ...tables import Detections, Truths
 from .sample import Sample, closeness, image_sizes
+
+Table = TypeVar("Table", Truths, Detections)
+Move = Callable[[Floats, Floats], Floats]
 
 _GUESSES = 8  # votes that are tried on all the leaders
 _REFITS = 3
@@ -69,7 +73,7 @@ class BoxRepair(Repair):
         """The same bug with the numbers that a person would have chosen."""
         return self
 
-    def plant(self, truths: Truths, detections: Detections) -> Detections:
+    def plant(self, truths: Truths, detections: Table) -> Table:
         """The detections with this bug. The truths' listing gives the sizes of the images."""
         return _moved(self.forward, truths, detections)
 
@@ -127,7 +131,7 @@ class BoxRepair(Repair):
         return cls(*guesses[:, closeness(sample.best_overlaps(tried)).sum(axis=1).argmax()])
 
     @classmethod
-    def _votes_of(cls, sample: Sample, pairs: Any) -> Floats:
+    def _votes_of(cls, sample: Sample, pairs: Ints) -> Floats:
         leader = sample.leader[pairs]
         seen, true = sample.leaders.boxes[leader], sample.true_boxes[pairs]
         with np.errstate(all="ignore"):
@@ -147,12 +151,12 @@ def corners(x1: Any, y1: Any, x2: Any, y2: Any) -> Floats:
     return np.stack(np.broadcast_arrays(x1, y1, x2, y2), axis=-1)
 
 
-def _moved(move: Any, truths: Truths, detections: Detections) -> Detections:
+def _moved(move: Move, truths: Truths, detections: Table) -> Table:
     sizes = image_sizes(truths, detections.images)
     return detections.replaced(boxes=_where_defined(move, detections.boxes, sizes))
 
 
-def _where_defined(move: Any, boxes: Floats, sizes: Floats) -> Floats:
+def _where_defined(move: Move, boxes: Floats, sizes: Floats) -> Floats:
     with np.errstate(all="ignore"):
         moved = move(boxes, sizes)
     return np.where(np.abs(moved) < 1e100, moved, boxes)

@@ -46,7 +46,10 @@ class Sample:
 
     @classmethod
     def draw(cls, truths: Truths, detections: Detections, objects: int = OBJECTS) -> Self:
-        """A sample of a whole run. The same tables always give the same sample."""
+        """A sample of the images that were run. The same tables always give the same sample."""
+        was_run = np.isin(truths.images, detections.images)
+        if 2 * HANDFUL < was_run.sum() < len(truths) / 2:
+            truths = truths[was_run]
         return cls.of(some_images(truths, objects), detections, objects)
 
     @classmethod

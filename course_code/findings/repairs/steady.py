@@ -30,7 +30,12 @@ class Offset(Frame):
         return list((error[:, :2] + error[:, 2:]).T / 2)
 
     def describe(self, truths: Truths, detections: Detections) -> str:
-        return say("findings.offset", x=pixels(truths, self.x), y=pixels(truths, self.y))
+        x, y = pixels(truths, self.x), pixels(truths, self.y)
+        if abs(self.x) < abs(self.y) / 20:
+            return say("findings.offset_along", length=y, axis="y")
+        if abs(self.y) < abs(self.x) / 20:
+            return say("findings.offset_along", length=x, axis="x")
+        return say("findings.offset", x=x, y=y)
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,13 @@ from .mixups import Mirrored, Mixup, SwappedAxes, UpsideDown
 from .repair import Repair
 from .sample import Sample, image_sizes
 
+Steps = tuple[Mixup, ...]
+
 # Each way back to the upright image, as steps. The mirror images of the turns are decoys: by
 # chance they fit as often as the turns do.
 _SWAP, _MIRROR, _FLIP = SwappedAxes(), Mirrored(), UpsideDown()
-_TURNS = [(), (_SWAP, _MIRROR), (_MIRROR, _FLIP), (_SWAP, _FLIP)]
-_DECOYS = [(_MIRROR,), (_FLIP,), (_SWAP,), (_SWAP, _MIRROR, _FLIP)]
+_TURNS: list[Steps] = [(), (_SWAP, _MIRROR), (_MIRROR, _FLIP), (_SWAP, _FLIP)]
+_DECOYS: list[Steps] = [(_MIRROR,), (_FLIP,), (_SWAP,), (_SWAP, _MIRROR, _FLIP)]
 
 
 @dataclass(frozen=True)
@@ -64,15 +66,17 @@ def _turn_of_each(truths: Truths, detections: Detections) -> tuple[Ints, Ints]:
     return sample.images, np.where(clear, credit.argmax(axis=0), 0)
 
 
-def _credit_by_image(sample: Sample, ways: list[tuple[Mixup, ...]]) -> Floats:
+def _credit_by_image(sample: Sample, ways: list[Steps]) -> Floats:
     """`(ways, images)`. An image of unknown size fits no way but the upright one."""
     boxes = (np.nan_to_num(_after(steps, sample.leaders.boxes, sample.sizes)) for steps in ways)
-    credit = np.array([np.bincount(sample.truth_image, sample.credit(each)) for each in boxes])
+    credit: Floats = np.array(
+        [np.bincount(sample.truth_image, sample.credit(each)) for each in boxes]
+    )
     credit[1:, np.isnan(image_sizes(sample.truths, sample.images)).any(axis=1)] = 0
     return credit
 
 
-def _after(steps: tuple[Mixup, ...], boxes: Floats, sizes: Floats) -> Floats:
+def _after(steps: Steps, boxes: Floats, sizes: Floats) -> Floats:
     for step in steps:
         boxes = step.back(boxes, sizes)
     return boxes
