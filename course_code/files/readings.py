@@ -10,11 +10,10 @@ from itertools import count
 import numpy as np
 
 from ..arrays import Bools, Ints
+from ..findings.repairs.numbering import COCO_IDS
 from .ids import UNKNOWN
 from .rows import ResultRows
 from .truth import Truth
-
-_COCO_IDS = [n for n in range(1, 91) if n not in (12, 26, 29, 30, 45, 66, 68, 69, 71, 83)]
 
 
 @dataclass(frozen=True)
@@ -54,8 +53,8 @@ def of_classes(truth: Truth, results: ResultRows) -> list[Reading]:
         return [as_names]
     if truth.rows.is_coco:
         return [as_ids, as_names]
-    as_coco = Reading("as_coco", classes.by_position(ids, _COCO_IDS, order))
-    return [from_0, from_1, as_names] + ([as_coco] if len(order) == len(_COCO_IDS) else [])
+    as_coco = Reading("as_coco", classes.by_position(ids, COCO_IDS, order))
+    return [from_0, from_1, as_names] + ([as_coco] if len(order) == len(COCO_IDS) else [])
 
 
 def choose(readings: list[Reading], fit: Callable[[Ints], float]) -> tuple[Reading, Reading | None]:
