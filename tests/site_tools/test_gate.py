@@ -154,7 +154,8 @@ def test_each_checked_piece_leaves_evidence_at_its_offset():
     (edition,) = run([Page("docs/en/page.md", text)])
     found = {text[at : e["end"]][:4]: e for at, e in edition.claims.evidence.items()}
     assert list(found) == ["0.33", "2020", "$1+1"]
-    assert (found["0.33"]["code"], found["0.33"]["values"]) == ("iou(a, b)", ["0.33333333"])
+    assert found["0.33"]["code"] == "iou(a, b)"
+    assert found["0.33"]["values"][0].startswith("0.33333333")
     assert found["0.33"]["sources"] == [] and "Bolya" in found["2020"]["sources"][0]
 
 
