@@ -118,14 +118,18 @@ def _too_small(svg: str) -> Iterator[str]:
 
 def _for_the_web(svg: str, dark: dict[str, str]) -> str:
     """Use the reader's fonts, follow the page into dark mode, and compress photographs."""
-    rules = "".join(
+    rules = [
         f'[style*="{paint}: {light}"]{{{paint}:{dark[light]}!important}}'
         for light in dark
         for paint in ("fill", "stroke")
         if f"{paint}: {light}" in svg
-    )
+    ]
+    # An address that ends in #dark or #light overrides the scheme that the browser gives.
+    asked = "".join(f"svg:has(#dark:target) {rule}" for rule in rules)
+    given = "".join(f"svg:not(:has(#light:target)) {rule}" for rule in rules)
     style = (
-        f"<style>text{{font-family:{_FONTS}}}@media(prefers-color-scheme:dark){{{rules}}}</style>"
+        f"<style>text{{font-family:{_FONTS}}}{asked}@media(prefers-color-scheme:dark){{{given}}}"
+        '</style><g id="dark"/><g id="light"/>'
     )
     svg = re.sub(
         r"(?s)<metadata>.*?</metadata>|font-family: [^;\"]*;? ?", "", svg[svg.index("<svg") :]

@@ -11,6 +11,11 @@ addBars(document.querySelectorAll(".md-content .highlight"));
 followScheme();
 keepPlace(document.querySelector("a.language"));
 
+for (const code of document.querySelectorAll(".highlight code")) {
+  const widths = [...code.querySelectorAll(".go")].map((line) => line.textContent.replace(/[\u3000-\uffef]/g, "..").length);
+  code.style.setProperty("--columns", Math.max(1, ...widths)); // a Chinese character takes two
+}
+
 document$.subscribe(() => { // by now the theme has added its copy buttons and wrapped the tables
   for (const bar of document.querySelectorAll(".run-bar")) {
     const copy = bar.parentNode.querySelector(".md-code__nav");

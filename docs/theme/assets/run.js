@@ -77,7 +77,7 @@ class Block {
     wrapper.id = `block-${this.number}`;
 
     // With autocomplete on, Back would put an old edit into an editor that is not shown.
-    this.editor = element("textarea", { ariaLabel: WORDS.editor, autocomplete: "off", autocapitalize: "off", spellcheck: false });
+    this.editor = element("textarea", { rows: 1, ariaLabel: WORDS.editor, autocomplete: "off", autocapitalize: "off", spellcheck: false });
     this.editor.addEventListener("input", () => this.setCode(this.editor.value));
     this.editor.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.run();
