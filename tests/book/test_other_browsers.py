@@ -62,7 +62,9 @@ def firefox(folder):
     options = ["--headless", "--no-remote", "--profile", folder, "--remote-debugging-port", "0"]
     with running(program("firefox-esr", "firefox"), *options, stderr=subprocess.PIPE) as process:
         found = next(filter(None, (re.search(r"ws://\S+", line) for line in process.stderr)))
-        socket = websocket.create_connection(f"{found[0]}/session", 150, suppress_origin=True, http_no_proxy=["*"])
+        socket = websocket.create_connection(
+            f"{found[0]}/session", 150, suppress_origin=True, http_no_proxy=["*"]
+        )
 
         def ask(method, **params):
             socket.send(json.dumps({"id": 1, "method": method, "params": params}))
@@ -85,8 +87,14 @@ def firefox(folder):
 def webkit(folder):
     """An automated WebKit keeps nothing and contacts no service, but it needs a display."""
     path = program("WebKitWebDriver")
-    with running(program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp", stdout=subprocess.PIPE) as screen:
-        settings = {"DISPLAY": f":{screen.stdout.readline().strip()}", "HOME": str(folder), "PATH": os.environ["PATH"]}
+    with running(
+        program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp", stdout=subprocess.PIPE
+    ) as screen:
+        settings = {
+            "DISPLAY": f":{screen.stdout.readline().strip()}",
+            "HOME": str(folder),
+            "PATH": os.environ["PATH"],
+        }
         service = webdriver.WebKitGTKService(path, env=settings)
         with webdriver.WebKitGTK(options=webdriver.WebKitGTKOptions(), service=service) as driver:
             driver.set_script_timeout(150)
@@ -102,7 +110,9 @@ def test_a_chapter_works(start, address, tmp_path):
     with start(tmp_path) as browser:
 
         def ask(body):
-            return json.loads(browser.evaluate(SCRIPT.replace("BODY", body) + ".then(JSON.stringify)"))
+            return json.loads(
+                browser.evaluate(SCRIPT.replace("BODY", body) + ".then(JSON.stringify)")
+            )
 
         browser.open(address + "zh/iou/")
         above, below, has_font = ask("""
