@@ -34,7 +34,7 @@ FIREFOX_OFFLINE = {
 SCRIPT = """(async () => {
     const $ = (selector) => document.querySelector(selector);
     const until = async (get) => {
-        for (let tries = 0; tries < 1200; tries++) {
+        for (let tries = 0; tries < 2400; tries++) {
             if (get()) return get();
             await new Promise((resolve) => setTimeout(resolve, 100));
         }
@@ -63,7 +63,7 @@ def firefox(folder):
     with running(program("firefox-esr", "firefox"), *options, stderr=subprocess.PIPE) as process:
         found = next(filter(None, (re.search(r"ws://\S+", line) for line in process.stderr)))
         socket = websocket.create_connection(
-            f"{found[0]}/session", 150, suppress_origin=True, http_no_proxy=["*"]
+            f"{found[0]}/session", 300, suppress_origin=True, http_no_proxy=["*"]
         )
 
         def ask(method, **params):
@@ -97,7 +97,7 @@ def webkit(folder):
         }
         service = webdriver.WebKitGTKService(path, env=settings)
         with webdriver.WebKitGTK(options=webdriver.WebKitGTKOptions(), service=service) as driver:
-            driver.set_script_timeout(150)
+            driver.set_script_timeout(300)
             yield SimpleNamespace(
                 open=driver.get,
                 evaluate=lambda script: driver.execute_script(f"return {script}"),

@@ -22,7 +22,7 @@
 // "raised". The next call then starts afresh.
 import { inLanguage, shared, wheel } from "./page.js";
 
-const PATIENCE = 45_000; // milliseconds of silence after which loading counts as cut off
+const PATIENCE = { download: 45_000, start: 240_000 }; // milliseconds of silence that count as failure
 
 const MESSAGES = inLanguage({
   en: {
@@ -73,12 +73,12 @@ export class Python {
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     // An error with no message means that the script itself did not arrive.
     this.#worker.onerror = ({ message }) => this.#end(new Failure(message ? "crashed" : "download", message));
-    this.#watch(true);
+    this.#watch("download");
   }
 
   #receive({ type, value, kind }) {
     if (type === "loading" || type === "loaded") {
-      this.#watch(type === "loading");
+      this.#watch(type === "loaded" ? null : value < 1 ? "download" : "start");
       for (const { status } of this.#calls) type === "loading" ? status?.loading(value) : status?.working();
     } else if (type === "progress") this.#calls[0].onProgress(value);
     else if (type === "result") this.#calls.shift().resolve(value);
@@ -87,13 +87,13 @@ export class Python {
   }
 
   /** A connection that goes quiet gives no error, so silence is timed. */
-  #watch(isLoading) {
+  #watch(stage) {
     clearTimeout(this.#watchdog);
-    this.#watchdog = isLoading && setTimeout(() => this.#end(new Failure("download")), PATIENCE);
+    this.#watchdog = stage && setTimeout(() => this.#end(new Failure(stage)), PATIENCE[stage]);
   }
 
   #end(failure) {
-    this.#watch(false);
+    this.#watch(null);
     if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker?.terminate();
     this.#worker = null;

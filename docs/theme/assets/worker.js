@@ -9,22 +9,23 @@ const fail = (kind, cause) => new Promise(() => postMessage({ type: "failure", k
 
 const shares = new Map(); // how much of each file in hand has arrived
 
+function advance(url, share) {
+  shares.set(url, share);
+  send("loading", [...shares.values()].reduce((sum, part) => sum + part) / shares.size);
+}
+
 async function download(url) {
-  const advance = (share) => {
-    shares.set(url, share);
-    send("loading", [...shares.values()].reduce((sum, part) => sum + part) / shares.size);
-  };
   try {
-    advance(0);
+    advance(url, 0);
     const response = await request(url);
     if (!response.ok) throw new Error(`${response.status} ${url}`);
     const length = Number(response.headers.get("Content-Length")) || Infinity; // less, if compressed
     const [reader, chunks] = [response.body.getReader(), []];
     for (let size = 0, read; !(read = await reader.read()).done; ) {
       chunks.push(read.value);
-      advance(Math.min((size += read.value.length) / length, 0.9));
+      advance(url, Math.min((size += read.value.length) / length, 0.9));
     }
-    advance(1);
+    advance(url, 1);
     return await new Blob(chunks).arrayBuffer();
   } catch (error) {
     return fail("download", error);
@@ -40,9 +41,11 @@ async function fetchForPyodide(url) {
 }
 
 async function startPyodide(folder) {
+  advance(folder, 0); // stands for the two modules, whose progress cannot be seen
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(folder + name).catch((error) => fail("download", error))),
   );
+  advance(folder, 1);
   self.fetch = fetchForPyodide;
   return loadPyodide({ indexURL: folder, createPyodideModule }).finally(() => (self.fetch = request));
 }
