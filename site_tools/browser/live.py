@@ -5,6 +5,7 @@ can change, and has the keys of `scene["start"]`. The page draws the `View` and 
 """
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,7 +60,7 @@ def _squares(scene: Plain, state: Plain, words: dict[str, str]) -> View:
     truths, boxes = np.array(scene["truths"]), np.array(state["boxes"])
     shared, covered = intersection(truths, boxes), union(truths, boxes)
     overlap, general = iou(truths, boxes), giou(truths, boxes)
-    shown, matches = [_number(value, 2) for value in overlap], overlap >= THRESHOLD
+    shown, matches = [_beside(THRESHOLD, value) for value in overlap], overlap >= THRESHOLD
     cards = [
         Card(
             "correct" if matches[k] else "mislocated",
@@ -95,13 +96,18 @@ def _cups(scene: Plain, state: Plain, words: dict[str, str]) -> View:
     truths = Truths(scene["truths"], scene["truth_labels"])
     errors = find_errors(truths, Detections(state["boxes"], scores, labels), state["threshold"])
     verdicts, missed = errors.verdicts, errors.cases("missed").truths.tolist()
-    best = pairwise_iou(state["boxes"], truths.boxes).max(axis=1)
+    overlap = pairwise_iou(state["boxes"], truths.boxes).max(axis=1)
+    partnered = errors.judged.reported[errors.judged.reported.partner >= 0]
+    overlap[partnered.row] = partnered.iou  # the truth that the verdict is about, if there is one
     cards = [
         Card(
             verdict,
             f"{scene['names'][k]} · {words[verdict]}",
             words[verdict],
-            [f"{scene['classes'][labels[k]]} {scores[k]:.2f}", f"IoU {best[k]:.2f}"],
+            [
+                f"{scene['classes'][labels[k]]} {scores[k]:.2f}",
+                f"IoU {_beside(state['threshold'], overlap[k])}",
+            ],
         )
         for k, verdict in enumerate(verdicts)
     ]
@@ -176,6 +182,12 @@ def _slots(scene: Plain, state: Plain, words: dict[str, str]) -> View:
 
 def _number(value: float, digits: int) -> str:
     return f"{value:z.{digits}f}".replace("-", "−")
+
+
+def _beside(threshold: float, overlap: float) -> str:
+    """An IoU, with digits enough that one just short of the threshold does not seem to reach it."""
+    texts = (_number(overlap, digits) for digits in count(2))
+    return next(text for text in texts if (float(text) >= threshold) == (overlap >= threshold))
 
 
 def _sum(terms: Sequence[float]) -> str:

@@ -81,6 +81,12 @@ def test_a_short_cut_does_not_meet_a_challenge(tag, challenge, change):
     assert not view(scene, scene["start"] | change).met[challenge]
 
 
+def test_an_iou_just_short_of_the_threshold_is_not_rounded_up_to_it():
+    (scene,), _ = made(SQUARES)
+    card, _ = view(scene, {"boxes": [[0, 0, 16.75, 12], [17, 4, 19, 6]]}).cards
+    assert (card.label, card.verdict) == ("IoU 0.498", "no match")
+
+
 def test_every_word_is_in_both_languages():
     words = tomllib.loads((DOCS / "live.toml").read_text(encoding="utf-8"))
     challenges = words.pop("challenges").values()

@@ -2,7 +2,7 @@
 import { element } from "../element.js";
 import { line, rectangle, svg } from "./shapes.js";
 
-const [WIDTH, HEIGHT] = [340, 168];
+const [WIDTH, HEIGHT] = [340, 184];
 const x = (recall) => 46 + recall * (WIDTH - 66);
 const y = (precision) => HEIGHT - 34 - precision * (HEIGHT - 52);
 const text = (words, at, style = "") => svg("text", { x: at[0], y: at[1], class: style }, words);
@@ -35,7 +35,7 @@ export class Curve {
       // Points that lie too close for a name each leave it to the first of them, and to the chosen box.
       const isCrowded = points.slice(0, rank).some(([u, v]) => u === left && Math.abs(v - top) < 8);
       const name = isCrowded && row !== this.figure.selected ? "" : this.figure.scene.names[row];
-      return svg("g", { transform: `translate(${left} ${top})`, "data-role": cards[row].role }, mark, text(name, isHit ? [0, -8] : [10, 4]));
+      return svg("g", { transform: `translate(${left} ${top})`, "data-role": cards[row].role }, mark, text(name, precision[rank] === envelope[rank] ? [7, -6] : [10, 10]));
     });
     this.#marks.replaceChildren(
       ...strips.map((strip) => rectangle(strip, "strip")),

@@ -1,7 +1,7 @@
 // A live figure. It keeps what the reader has changed, asks site_tools/browser/live.py for a view
 // of that, and hands the view to each of its parts to draw.
 import { button, element } from "../element.js";
-import { Python } from "../python.js";
+import { Failure, Python } from "../python.js";
 import { Status } from "../status.js";
 import { Board } from "./board.js";
 import { Curve, Matrix } from "./charts.js";
@@ -18,10 +18,12 @@ export function open(place, start) {
 let styles;
 
 function loadStyles() {
-  return (styles ??= new Promise((onload) => {
-    const href = new URL("figure.css", import.meta.url);
-    const onerror = () => onload((styles = null));
-    document.head.append(element("link", { rel: "stylesheet", href, onload, onerror }));
+  return (styles ??= new Promise((onload, reject) => {
+    const onerror = () => {
+      styles = null;
+      reject(new Failure("download"));
+    };
+    document.head.append(element("link", { rel: "stylesheet", href: new URL("figure.css", import.meta.url), onload, onerror }));
   }));
 }
 
@@ -43,8 +45,7 @@ class Figure {
   async open() {
     if (this.#isAsking) return;
     this.#status.loading(0);
-    const [isAnswered] = await Promise.all([this.#ask(() => this.open()), loadStyles()]);
-    if (!isAnswered) return;
+    if (!(await this.#ask(() => this.open()))) return;
     const hasFocus = this.place.contains(document.activeElement);
     if (!this.#parts) this.#build();
     this.place.classList.add("open");
@@ -70,6 +71,7 @@ class Figure {
   async #ask(tryAgain) {
     this.#isAsking = true;
     try {
+      await loadStyles();
       const options = { needs: ["live.py"], status: this.#status };
       this.#view = await python.call("live.view", [this.scene, this.state], options);
       this.#status.say("");
@@ -93,7 +95,8 @@ class Figure {
     this.#parts = [this.board, new Cards(this), new Controls(this), ...chart, new Challenges(this), new Announcer(this)];
     const body = element("div", { className: `live-body ${this.scene.kind}` }, ...this.#parts.map((part) => part.element));
     body.addEventListener("pointerdown", () => (this.isHeld = true));
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => this.#letGo());
+    // A menu that opens under the pointer may swallow its release, and report only the change.
+    for (const type of ["pointerup", "pointercancel", "change"]) addEventListener(type, () => this.#letGo());
     this.place.prepend(body);
     this.start.after(button("restart", words.reset, () => this.#reset()), button("close", words.close, () => this.#close()));
   }
