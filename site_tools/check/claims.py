@@ -1,7 +1,6 @@
 """The Sybil parser and evaluators for prose. Each evaluator returns what is wrong, or None."""
 
 import re
-import textwrap
 import tomllib
 from collections.abc import Iterator
 from functools import cache
@@ -16,13 +15,13 @@ import course_code
 
 from .. import DOCS
 from ..formulas.formula import Formula
+from ..formulas.identity import trials
 from ..formulas.shown import Shown, agrees, describe
 from ..formulas.tag import Sample, Tag, at
+from . import evidence
 from .inputs import Inputs
-from .maths import check_math
+from .maths import check_math, is_general
 from .page import Fault, Page, Piece
-
-_SAMPLES_KEPT = 5
 
 
 @cache
@@ -43,7 +42,7 @@ class Claims:
         self.given = {name: getattr(course_code, name) for name in course_code.__all__}
         self.given |= {"np": np, "quoted": quoted(), "resolve_name": resolve_name}
         self.inputs = Inputs()
-        self.evidence: dict[int, dict[str, Any]] = {}  # how each piece was checked, by its offset
+        self.evidence: dict[int, evidence.Evidence] = {}  # of each checked piece, by its offset
 
     def __call__(self, document: Document) -> Iterator[Region]:
         evaluators = {
@@ -83,7 +82,11 @@ class Claims:
         if piece.tag:
             self.samples(example)
         elif (formula := Formula.read(tex)).relations and not formula.input_name:
-            self._keep(piece, [])  # it was worked out as it stands
+            found = evidence.untagged(piece, "arithmetic", 0)  # it was worked out as it stands
+            if is_general(formula, piece):
+                count = len({str(bound) for _, bound in trials(formula, self.scope(example))})
+                found = evidence.untagged(piece, "identity", count)
+            self.evidence[piece.start] = found
         return None
 
     def fence(self, example: Example) -> str | None:
@@ -111,21 +114,5 @@ class Claims:
         samples = tag.samples(self.scope(example))
         if piece.is_quantity:  # a statement, comparison or verdict would pass a mistyped input
             self.inputs.use_in_code(tag, samples)
-        self._keep(piece, samples)
+        self.evidence[piece.start] = evidence.of_tag(piece, samples, self.inputs.values, quoted())
         return samples
-
-    def _keep(self, piece: Piece, samples: list[Sample]) -> None:
-        entries = sorted(set(re.findall(r"\bquoted\.(\w+)", piece.tag)))
-        self.evidence[piece.start] = {
-            "end": piece.match.end(),
-            "code": piece.tag,
-            "samples": len(samples),
-            "values": [_described(value) + at(bound) for value, bound in samples[:_SAMPLES_KEPT]],
-            "sources": [getattr(self.given["quoted"], entry).source for entry in entries],
-        }
-
-
-def _described(value: Any) -> str:
-    """A comparison's tag gives a pair, whose halves may differ in shape."""
-    text = ", ".join(map(describe, value if isinstance(value, tuple) else [value]))
-    return textwrap.shorten(text, 200, placeholder=" …")

@@ -54,7 +54,7 @@ def _untagged(formula: Formula, piece: Piece, scope: dict[str, Any], inputs: Inp
             return f"the code gives {name}={describe(held)}; a new input needs another letter"
         inputs.give(name, value, piece)
         return None
-    if _is_general(formula, piece):
+    if is_general(formula, piece):
         return counterexample(formula, scope)
     read: set[str] = set()
     values = formula.values(_Watched(scope, read))
@@ -63,7 +63,7 @@ def _untagged(formula: Formula, piece: Piece, scope: dict[str, Any], inputs: Inp
     return formula.broken_link(values)
 
 
-def _is_general(formula: Formula, piece: Piece) -> bool:
+def is_general(formula: Formula, piece: Piece) -> bool:
     """By its shape, or because its sentence has begun with words such as "for any"."""
     before = re.sub(r"<!--.*?-->", "", piece.match.string[: piece.start], flags=re.DOTALL)
     sentence = re.split(r"[.?!]\s|[。？！]|\n\n", before)[-1]
@@ -76,7 +76,7 @@ class _Tagged:
     def __init__(self, formula: Formula, piece: Piece, scope: dict[str, Any]) -> None:
         self.formula, self.tag, self.scope = formula, Tag(piece.tag), scope
         self.is_condition = piece["math_sign"] == "?"
-        self.is_general = _is_general(formula, piece)
+        self.is_general = is_general(formula, piece)
         self.samples: list[Sample] = self.tag.samples(scope)
         self.bound = self.samples[0][1]
         self.held = self.bound.keys() - self.tag.looped  # bound by `where`

@@ -16,15 +16,20 @@ from sybil import Document, Example, Region
 
 from .. import DOCS
 from .edition import Edition, fresh_namespace, run_together
+from .evidence import Evidence
 from .page import Page
 
 
 class Reference:
-    """The Sybil parser and evaluator. `written` maps each tag's offset to its Markdown."""
+    """The Sybil parser and evaluator.
+
+    `written` maps each tag's offset to its Markdown, and `evidence` to the checked pieces of that.
+    """
 
     def __init__(self, page: Page) -> None:
         self.page = page
         self.written: dict[int, str] = {}
+        self.evidence: dict[int, list[Evidence]] = {}
 
     def __call__(self, document: Document) -> Iterator[Region]:
         for piece in self.page.pieces:
@@ -32,14 +37,18 @@ class Reference:
                 yield Region(*piece.match.span(), piece, self.write)
 
     def write(self, example: Example) -> str | None:
-        entries, problems = [], []
+        markdown, pieces, problems = "", [], []
         for name in example.parsed.tag.split():
             for label, member in documented(name):
                 text = fenced(inspect.getdoc(member) or "")
-                if found := check(label, text):
+                found, evidence = _examine(label, text)
+                if found:
                     problems.append(f"in the docstring of {label}, {'; '.join(found)}")
-                entries.append(_entry(label, member, text, top=label == name))
-        self.written[example.parsed.start] = "\n\n".join(entries)
+                markdown += "\n\n" * bool(markdown) + _head(label, member, top=label == name)
+                at = len(markdown)
+                pieces += [e | {"start": at + e["start"], "end": at + e["end"]} for e in evidence]
+                markdown += text
+        self.written[example.parsed.start], self.evidence[example.parsed.start] = markdown, pieces
         return ". And ".join(problems) or None
 
 
@@ -64,9 +73,18 @@ def with_tags(name: str, markdown: str) -> tuple[str, list[str]]:
     return markdown, problems
 
 
-@cache
 def check(name: str, markdown: str) -> list[str]:
     """What is wrong with a docstring. Its examples start from the imports alone."""
+    return _examine(name, markdown)[0]
+
+
+def without_tags_at(tagged: str, offset: int) -> int:
+    """Where a place in a tagged docstring is in the docstring itself."""
+    return len(re.sub(r"(?s)<!--.*?-->", "", tagged[:offset]))
+
+
+@cache
+def _examine(name: str, markdown: str) -> tuple[list[str], list[Evidence]]:
     text, problems = with_tags(name, markdown)
     namespace = fresh_namespace()
     exec("from course_code import *", namespace)
@@ -81,7 +99,10 @@ def check(name: str, markdown: str) -> list[str]:
     problems += [fault.message.replace("the page", "it") for fault in sorted(edition.faults)]
     if any("tag" in problem or "<!--" in problem for problem in problems):
         problems.append("a docstring's tags go in docs/docstrings/*.toml")
-    return problems
+    return problems, [
+        found | {"start": without_tags_at(text, start), "end": without_tags_at(text, found["end"])}
+        for start, found in sorted(edition.claims.evidence.items())
+    ]
 
 
 @cache
@@ -106,11 +127,11 @@ def _is_documented(member: Any) -> bool:
     return (inspect.isfunction(member) or isinstance(member, property)) and bool(member.__doc__)
 
 
-def _entry(name: str, thing: Any, docstring: str, top: bool) -> str:
+def _head(name: str, thing: Any, top: bool) -> str:
     call = name
     if callable(thing):
         parameters = inspect.signature(thing).parameters.values()
         bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
         call += re.sub(r"\(0\.5, 0\.55, [^)]*\)", "COCO_THRESHOLDS", str(inspect.Signature(bare)))
     heading = f"### {name} {{#{name}}}\n\n" if top else ""
-    return f"{heading}`{call}`{{.signature}}\n\n{docstring}"
+    return f"{heading}`{call}`{{.signature}}\n\n"

@@ -1,7 +1,7 @@
 """With no tag to say which values it is about, a general formula must hold for any."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -15,9 +15,22 @@ _TRIALS = 20
 
 
 def counterexample(formula: Formula, scope: dict[str, Any]) -> str | None:
-    """Try zeros, ones, positive numbers, and numbers of both signs."""
-    functions = {name: value for name, value in scope.items() if callable(value)}
-    draw = random.Random(0)
+    functions, tried = _functions(scope), False
+    for problem, bound in trials(formula, scope):
+        if problem:
+            return f"{problem}{at(bound)}: {_CURE}"
+        tried = True
+    if not tried:
+        _values(formula, functions, {}, random.Random(0).random)  # raises what stopped every trial
+    called = _always_before_a_bracket(formula) - {*functions, *FUNCTION_NAMES, "pi"}
+    return f"but {min(called)} may be a function: bind it in a tag" if called else None
+
+
+def trials(
+    formula: Formula, scope: dict[str, Any]
+) -> Iterator[tuple[str | None, dict[str, float]]]:
+    """What is wrong at zeros, ones, positive numbers and numbers of both signs, and the numbers."""
+    functions, draw = _functions(scope), random.Random(0)
 
     def positive() -> float:
         return round(10 ** draw.uniform(-1, 1), 3)
@@ -25,18 +38,14 @@ def counterexample(formula: Formula, scope: dict[str, Any]) -> str | None:
     def signed() -> float:
         return draw.choice((-1, 1)) * positive()
 
-    tried = False
     for number in [positive, signed] * _TRIALS + [lambda: 0.0, lambda: 1.0]:
         bound: dict[str, float] = {}
         with suppress(ArithmeticError, TypeError, ValueError):  # such as the log of a negative
-            values = _values(formula, functions, bound, number)
-            if problem := formula.broken_link(values):
-                return f"{problem}{at(bound)}: {_CURE}"
-            tried = True
-    if not tried:
-        _values(formula, functions, {}, positive)  # raises what stopped every trial
-    called = _always_before_a_bracket(formula) - {*functions, *FUNCTION_NAMES, "pi"}
-    return f"but {min(called)} may be a function: bind it in a tag" if called else None
+            yield formula.broken_link(_values(formula, functions, bound, number)), bound
+
+
+def _functions(scope: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in scope.items() if callable(value)}
 
 
 def _values(

@@ -1,16 +1,17 @@
 """Write the checked book as plain Markdown and files, which any site generator can publish."""
 
+import hashlib
 import html
 import json
 import re
 import shutil
 from pathlib import Path
-from typing import Any
 
 from .. import DOCS, ROOT
 from ..check.book import Checked
+from ..check.evidence import Evidence
 from ..check.figures import caption
-from ..check.page import Piece, scan
+from ..check.page import Page, Piece, scan
 from ..formulas.mathml import render
 from . import downloads
 from .code import Blocks
@@ -18,6 +19,9 @@ from .markup import inert
 from .runtime import browser_python, build_wheel
 
 _CHINESE = r"\u3000-\u303f\u4e00-\u9fff\uff00-\uffef“”"
+# Until a page is typeset, a mark is made of private characters, which its rules step over.
+_OPEN, _OPENED, _CLOSE = "\ue010\ue011\ue012"
+_MARK = rf"(?:{_OPEN}\d+{_OPENED}|{_CLOSE})"
 
 
 def stage(checked: Checked, folder: Path) -> None:
@@ -42,8 +46,10 @@ def stage(checked: Checked, folder: Path) -> None:
             ]
             files[f"{target.stem}.ipynb"] = downloads.notebook(contents)
             files[f"{target.stem}.py"] = downloads.script(contents)
-        writer = _Writer(made, files, Blocks(page, programs, has_python=runtime is not None))
-        text = _typeset(writer.rewrite(page.text))
+        writer = _Writer(checked, page, files, has_python=runtime is not None)
+        text = _marks_as_html(_typeset(writer.rewrite(page.text)))
+        if writer.marks.records:
+            settings["checks"], files["checks.json"] = writer.marks.file()
         # A page may name the wheel as {wheel}, and link to it as (wheel).
         up = "../" * len(target.relative_to(folder).parts[not page.is_chinese :][:-1])
         up += "../" * (target.stem != "index")
@@ -59,8 +65,12 @@ def stage(checked: Checked, folder: Path) -> None:
 class _Writer:
     """Replaces each piece of a page by what the reader sees, adding figures to `files`."""
 
-    def __init__(self, made: dict[int, Any], files: dict[str, str], blocks: Blocks) -> None:
-        self.made, self.files, self.blocks = made, files, blocks
+    def __init__(
+        self, checked: Checked, page: Page, files: dict[str, str], has_python: bool
+    ) -> None:
+        self.made, self.evidence = checked.made[page], checked.evidence[page]
+        self.files, self.has_python = files, has_python
+        self.blocks, self.marks = Blocks(page, checked.programs[page], has_python), _Marks()
 
     def rewrite(self, text: str) -> str:
         parts, done = [], 0
@@ -70,21 +80,27 @@ class _Writer:
         return "".join(parts) + text[done:]
 
     def _shown(self, piece: Piece) -> str:
+        evidence = self.evidence.get(piece.start)
         match piece.kind:
             case "fence":
                 return piece.text
             case "math" if piece["display"]:
-                mathml = render(piece["display"], display=True)
+                mathml = self.marks.around(render(piece["display"], display=True), evidence)
                 return inert(f'<span class="formula" tabindex="0">{mathml}</span>')
             case "math":
-                return inert(f'<span class="math">{render(piece["inline"])}</span>')
+                mathml = self.marks.around(render(piece["inline"]), evidence)
+                return inert(f'<span class="math">{mathml}</span>')
             case "figure":
                 return inert(self._figure(piece))
+            case "live" if self.has_python:
+                scene = html.escape(self.made[piece.start])
+                return inert(f'<span class="live" data-live="{scene}"></span>')
             case "block":
                 return self.blocks.block(piece, self.made.get(piece.start))
             case "reference":
-                return self.blocks.examples(piece, self.made[piece.start])
-        return downloads.without_tags(piece.text)
+                markdown = self.marks.within(self.made[piece.start], self.evidence[piece.start])
+                return self.blocks.examples(piece, markdown)
+        return self.marks.around(downloads.without_tags(piece.text), evidence)
 
     def _figure(self, piece: Piece) -> str:
         """An image. Of several frames it shows the last, until the stepper takes over."""
@@ -107,8 +123,46 @@ class _Writer:
         )
 
 
+class _Marks:
+    """Marks the checked pieces, and keeps the records that `evidence.js` shows for them."""
+
+    def __init__(self) -> None:
+        self.records: list[Evidence] = []
+
+    def around(self, shown: str, evidence: Evidence | None) -> str:
+        """Stars that end an emphasis stay outside, since those that begin it are."""
+        if not evidence:
+            return shown
+        self.records.append({k: v for k, v in evidence.items() if k not in ("start", "end")})
+        inside = shown.rstrip("*")
+        return f"{_OPEN}{len(self.records) - 1}{_OPENED}{inside}{_CLOSE}{shown[len(inside) :]}"
+
+    def within(self, markdown: str, pieces: list[Evidence]) -> str:
+        """Mark a text that has no tags, such as the docstrings of the reference."""
+        parts, done = [], 0
+        for piece in pieces:
+            start, end = piece["start"], piece["end"]
+            parts += [markdown[done:start], self.around(markdown[start:end], piece)]
+            done = end
+        return "".join(parts) + markdown[done:]
+
+    def file(self) -> tuple[str, str]:
+        """A version and the JSON that holds it. A page refuses the records of another build."""
+        version = "v" + hashlib.sha256(json.dumps(self.records).encode()).hexdigest()[:12]
+        return version, json.dumps({"version": version, "records": self.records})
+
+
+def _marks_as_html(text: str) -> str:
+    return re.sub(rf"{_OPEN}(\d+){_OPENED}", r'<span data-check="\1">', text).replace(
+        _CLOSE, "</span>"
+    )
+
+
 def _typeset(text: str) -> str:
     """Keep punctuation with the math before it, and put no space where a Chinese line wraps."""
-    text = re.sub(rf"(?<=[{_CHINESE}])\n *(?=[{_CHINESE}])", "", text)
-    text = re.sub(r"(?<=[，。：；？、])\n *(?=[\w<[]|\*\*)(?!\d\. )", "", text)
-    return re.sub(r"</math></span>([,.:;?)，。：；？、）]+)", r"</math>\1</span>", text)
+    marks = f"{_MARK}*+"
+    text = re.sub(rf"(?<=[{_CHINESE}])({marks})\n *(?={marks}[{_CHINESE}])", r"\1", text)
+    text = re.sub(
+        rf"(?<=[，。：；？、])({marks})\n *(?={marks}(?:[\w<[]|\*\*))(?!\d\. )", r"\1", text
+    )
+    return re.sub(rf"(</math>{marks})</span>({marks}[,.:;?)，。：；？、）]+)", r"\1\2</span>", text)
