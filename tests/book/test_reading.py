@@ -29,15 +29,15 @@ CLASHES = """() => {
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_page_is_sound_in_both_editions(name, visit, axe, address):
+def test_a_page_is_sound_in_both_editions(name, visit, axe):
     """The editions share their markup, so one is scanned light and wide, one dark and on a phone."""
-    page, anchors = visit(url(name)), []
-    for language in ("en", "zh"):
-        if language == "zh":
-            page.emulate_media(color_scheme="dark")
-            page.evaluate("localStorage.clear()")
-            page.goto(address + url(name, language))
-            expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
+    anchors = []
+    for language, settings, scheme in [
+        ("en", {}, "default"),
+        ("zh", {"color_scheme": "dark", "viewport": PHONE}, "slate"),
+    ]:
+        page = visit(url(name, language), **settings)
+        expect(page.locator("body")).to_have_attribute("data-md-color-scheme", scheme)
         assert page.locator("html").get_attribute("lang") == language
         page.evaluate(UNFOLD)
         page.evaluate(axe)
