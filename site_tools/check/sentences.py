@@ -12,6 +12,7 @@ from .words import holds
 
 Pair = tuple[float, float]
 
+# A sentence also ends with its paragraph, list item or cell. It keeps the statements after it.
 _SENTENCE = re.compile(
     rf"(?:(?![.?!;](?:[\s{STATEMENT}]|\Z)|\n\s*(?:\n|[-*] |{ITEM}))[^|。？！；])+"
     rf"[.?!;。？！；]?(?:\s*{STATEMENT})*"
@@ -20,6 +21,7 @@ _COMPARISON = re.compile(
     rf"(?P<negation>{NEGATION}\s*)?(?!less\s+the\b)"  # "A less the B" subtracts
     rf"(?P<word>{any_of({*NEEDS_TAG, *CHANGES} - VERDICTS.keys())})"
 )
+# Comparisons that show both their numbers: "falls from A to B", 从 A 降到 B, "A is less than B".
 _FROM_TO = re.compile(rf"[^{N},，]{{0,40}}?\bfrom\s+({N})[^{N},，]{{0,20}}?\bto\s+({N})")
 _FROM, _TO = re.compile(rf"[从由]\s*({N})[^{N}，]{{0,6}}\Z"), re.compile(rf"[了到至为]*\s*({N})")
 _UP_TO = re.compile(rf"\bfrom\s+(?P<a>{N})\s+(?P<word>up|down)\s+to\s+(?P<b>{N})")
@@ -28,10 +30,12 @@ _BETWEEN = re.compile(
     rf"(?P<negation>{NEGATION}\s*)?(?P<word>{any_of(RELATIONS.keys() - CHANGES.keys())})"
     rf"(?<=[a-z于过])\s*(?:(?:than|as|to)\s+)?(?P<b>{N})"
 )
+# 比 … 高, where 比 is no part of a word such as 交并比 or 比例.
 _THAN = re.compile(
     rf"(?<![并寸对分之])比(?![例较如值率])[^，：{OTHER}]{{1,12}}?"
     r"([高低大小多少快慢])(?![小约概多少])"
 )
+# What stands after and before a word that only sets a bound.
 _BOUND = re.compile(rf"(?:\s+than)?(?:\s+an?\s+\w+\s+of)?\s*{N}")
 _OR_MORE = re.compile(rf"{N}[^{N},，]{{0,12}}?(?:\bor\s+|或)\Z")
 _VERDICT = any_of(VERDICTS.keys() & NEEDS_TAG)
