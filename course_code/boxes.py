@@ -64,7 +64,7 @@ def iou(a: ArrayLike, b: ArrayLike) -> Any:
     >>> iou([0, 0, 4, 4], [[0, 0, 4, 2], [5, 5, 6, 6]]).tolist()
     [0.5, 0.0]
     """
-    return float_or_array(_iou(*_row_by_row(a, b)))
+    return float_or_array(corner_iou(*_row_by_row(a, b)))
 
 
 def giou(a: ArrayLike, b: ArrayLike) -> Any:
@@ -78,7 +78,7 @@ def giou(a: ArrayLike, b: ArrayLike) -> Any:
 
 def pairwise_iou(a: ArrayLike, b: ArrayLike) -> Floats:
     """The `(N, M)` table of IoU between N boxes and M boxes."""
-    return _every_pair(_iou, a, b)
+    return _every_pair(corner_iou, a, b)
 
 
 def pairwise_giou(a: ArrayLike, b: ArrayLike) -> Floats:
@@ -107,7 +107,7 @@ def nms(boxes: ArrayLike, scores: ArrayLike, threshold: float, labels: ArrayLike
         while len(waiting):
             best, waiting = waiting[0], waiting[1:]
             kept[best] = True
-            waiting = waiting[_iou(corners[best], corners.take(waiting, axis=0)) <= threshold]
+            waiting = waiting[corner_iou(corners[best], corners.take(waiting, axis=0)) <= threshold]
     return ranked[kept[ranked]]
 
 
@@ -164,7 +164,8 @@ def _shared_and_covered(a: Floats, b: Floats) -> tuple[Floats, Floats]:
     return shared, corner_area(a) + corner_area(b) - shared
 
 
-def _iou(a: Floats, b: Floats) -> Floats:
+def corner_iou(a: Floats, b: Floats) -> Floats:
+    """The IoU of boxes that are already checked. Leading axes broadcast."""
     return divide_or_zero(*_shared_and_covered(a, b))
 
 

@@ -68,7 +68,7 @@ def _placing(judged: Judged, faults: BoxFaults) -> list[Finding]:
         what = steady.describe(judged.truths, judged.detections)
         undone = say("findings.steady_gain", gain=gains[faults.main])
         return [Finding(faults.main, sentences(*opening, what, undone, steady.advice))]
-    if gains["jitter"] < max(WORTH_FIXING, *gains.values()):
+    if gains["jitter"] < max(WORTH_FIXING, max(gains.values()) / 2):
         return []
     text = say("findings.jitter", **gains)
     return [Finding("jitter", sentences(*opening, text))]

@@ -65,12 +65,12 @@ def box_errors(faults: Mapping[str, BoxFaults], truths: Truths) -> Drawing:
 
 @styled
 def draw_box_errors(centre_ax: Axes, size_ax: Axes, faults: BoxFaults, truths: Truths) -> None:
-    """Draw signed centre errors and size ratios against object size, on two given axes.
+    """Draw signed centre errors and size ratios against the size of the detection, on two given axes.
 
-    An object's size is the square root of its box's area. Each line joins the medians of groups
+    That size is the square root of the box's area. Each line joins the medians of groups
     of like size, and its band holds the middle 80%, so any number of pairs makes the same marks.
     """
-    sides = np.sqrt(truths.box_areas[faults.truths])
+    sides = faults.sides
     in_pixels = truths.listing is None or truths.listing.in_pixels
     unit, least = (label("faults.pixels"), 1) if in_pixels else (label("faults.shares"), 0.002)
     axes, dimensions = ("x", "y"), (label("faults.width"), label("faults.height"))
@@ -80,7 +80,7 @@ def draw_box_errors(centre_ax: Axes, size_ax: Axes, faults: BoxFaults, truths: T
     ]
     groups = _groups_by_size(sides) if len(sides) else []
     for ax, quantity, errors, perfect, least_reach, names in panels:
-        ax.set_xlabel(label("faults.object_size", unit=unit), fontsize=10)
+        ax.set_xlabel(label("faults.box_size", unit=unit), fontsize=10)
         ax.set_ylabel(quantity, fontsize=10)
         if not groups:
             ax.set(xticks=[], yticks=[])

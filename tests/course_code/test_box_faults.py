@@ -159,7 +159,7 @@ def test_each_size_is_measured_alone_and_never_from_a_handful():
     }
 
 
-def test_undoing_the_factor_of_a_size_helps_a_detector_that_plays_safe():
+def test_a_detector_that_plays_safe_shows_no_factor_to_undo():
     """It draws every size towards the usual one. By the truth's size, small boxes look huge."""
     truths, rng = make_truths(600, sides=(16, 64)), np.random.default_rng(0)
     true = convert(truths.boxes, "xyxy", "cxcywh")

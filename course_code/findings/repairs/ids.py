@@ -58,6 +58,10 @@ class Renumbered(Repair):
 class ImageIds(Renumbered):
     cause, column = "image_ids", "images"
 
+    def sources(self, images: NDArray[Any]) -> NDArray[Any]:
+        """What the results call these images."""
+        return self.old[np.isin(self.new, images)]
+
     def describe(self, truths: Truths, detections: Detections) -> str:
         return say("findings.image_ids", how=self.how)
 

@@ -133,7 +133,9 @@ def _likely_image_ids(truths: Truths, detections: Detections, sample: Sample) ->
 def _plans_after(
     first: Repair, sample: Sample, detections: Detections, recipes: list[Recipe]
 ) -> Iterator[_Plan]:
-    redrawn = Sample.of(sample.truths, first.undo(sample.truths, detections))
+    images = first.sources(sample.images) if isinstance(first, ImageIds) else sample.images
+    needed = detections[np.isin(detections.images, images)]
+    redrawn = Sample.of(sample.truths, first.undo(sample.truths, needed))
     return _plans((first,), redrawn, recipes)
 
 

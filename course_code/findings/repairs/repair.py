@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...boxes import _iou
+from ...boxes import corner_iou
 from ...messages import say
 from ...tables import Detections, Truths
 from .sample import Sample, closeness, image_sizes
@@ -118,7 +118,7 @@ class BoxRepair(Repair):
         pairs = np.argsort(sample.rivals[sample.leader], kind="stable")[:1500]
         votes, leader = cls._votes_of(sample, pairs), sample.leader[pairs]  # (fields, pairs)
         own = _where_defined(cls(*votes).back, sample.leaders.boxes[leader], sample.sizes[leader])
-        plausible = _iou(own, sample.true_boxes[pairs]) / sample.rivals[leader] ** 0.05
+        plausible = corner_iou(own, sample.true_boxes[pairs]) / sample.rivals[leader] ** 0.05
         valid = np.flatnonzero(np.isfinite(votes).all(axis=0))
         if not len(valid):
             return None

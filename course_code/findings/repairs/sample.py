@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Bools, Floats, Ints, run_starts
-from ...boxes import _iou
+from ...boxes import corner_iou
 from ...tables import Detections, Truths
 from ..finding import HANDFUL, SURE
 
@@ -68,7 +68,7 @@ class Sample:
     def overlaps(self, boxes: Floats | None = None) -> Floats:
         """The IoU of each pair `(..., P)`, with the leaders at `boxes` `(..., L, 4)` if given."""
         boxes = self.leaders.boxes if boxes is None else boxes
-        return _iou(boxes.take(self.leader, axis=-2), self.true_boxes)
+        return corner_iou(boxes.take(self.leader, axis=-2), self.true_boxes)
 
     def best_overlaps(self, boxes: Floats | None = None) -> Floats:
         """Each leader's best IoU with an object, `(..., L)`."""

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ...arrays import Bools, run_starts
-from ...boxes import _iou
+from ...boxes import corner_iou
 from ...messages import say
 from ...metrics.scores import evaluate
 from ...tables import Detections, Truths
@@ -79,6 +79,8 @@ def _kept_by_nms(detections: Detections, threshold: float) -> Bools:
         is_best = run_starts(group)
         kept[waiting[is_best]] = True
         best = waiting[is_best][np.cumsum(is_best) - 1]
-        stays = ~is_best & (_iou(detections.boxes[best], detections.boxes[waiting]) <= threshold)
+        stays = ~is_best & (
+            corner_iou(detections.boxes[best], detections.boxes[waiting]) <= threshold
+        )
         waiting, group = waiting[stays], group[stays]
     return kept
