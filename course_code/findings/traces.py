@@ -16,6 +16,7 @@ HIGH_CUT = 0.08
 """Validation runs keep scores lower than this. A lowest score above it may be a confidence cut."""
 
 _RAISED_CAP = 10  # times the cap, to see what it cost
+_MANY = 30  # boxes, to tell a poor detector from one that matches by luck
 _RARE = 0.01  # a chance this small is no longer luck
 
 Weighed = Iterator[tuple[float, Finding]]  # with about how many objects each cause has taken
@@ -38,9 +39,10 @@ def find_mismatch(judged: Judged, scores: Scores) -> Finding | None:
     if (scores.ap50 or 0) > 0.2:
         return None
     sample = Sample.draw(judged.truths, judged.detections)
-    own, other, count = sample.agreement, sample.chance, len(sample.leaders)
-    cases = count or min(len(sample.truths), len(judged.detections))  # no image may be in both
-    if cases <= 2 * HANDFUL or own > 1.5 * other + SURE * np.sqrt(other / cases) + 0.01:
+    own, other = (each.best_overlaps() for each in (sample, sample.dealt_wrongly))
+    cases = len(own) or min(len(sample.truths), len(judged.detections))  # no image may be in both
+    luck = np.sqrt(2 * np.square(other).sum())
+    if cases < _MANY or own.sum() > 1.1 * other.sum() + SURE * luck:
         return None
     return Finding("mismatch", say("findings.mismatch", ap50=scores.ap50))
 

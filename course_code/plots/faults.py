@@ -65,7 +65,7 @@ def box_errors(faults: Mapping[str, BoxFaults], truths: Truths) -> Drawing:
 
 @styled
 def draw_box_errors(centre_ax: Axes, size_ax: Axes, faults: BoxFaults, truths: Truths) -> None:
-    """Draw signed centre errors and size ratios against the size of the detection, on two given axes.
+    """Draw signed centre errors and size ratios against detection size, on two given axes.
 
     That size is the square root of the box's area. Each line joins the medians of groups
     of like size, and its band holds the middle 80%, so any number of pairs makes the same marks.

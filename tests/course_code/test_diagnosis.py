@@ -127,6 +127,12 @@ def test_results_for_other_images_are_a_mismatch():
     assert causes(TRUTHS, detector(scenes(100, classes=6, seed=5))) == ["mismatch"]
 
 
+@pytest.mark.parametrize("images", [4, 10, 100])
+def test_a_very_loose_detector_is_no_mismatch(images):
+    truths = scenes(images)
+    assert "mismatch" not in causes(truths, detector(truths, jitter=0.5))
+
+
 def test_the_cap_is_priced_and_so_named_only_if_it_cost_something():
     truths = scenes(30, objects=12, classes=1)
     found = detector(truths)

@@ -94,11 +94,17 @@ class Sample:
         return float(closeness(self.best_overlaps()).sum() / max(len(self.leaders), 1))
 
     @cached_property
-    def chance(self) -> float:
-        """The agreement when the leaders are dealt out to the wrong images."""
+    def dealt_wrongly(self) -> "Sample":
+        """The leaders dealt out to the wrong images. With a single image, there are none."""
         wrong = np.roll(self.images, len(self.images) // 2)[self.leader_image]
-        dealt = Sample(self.truths, self.leaders.replaced(images=wrong))
-        return dealt.agreement if len(self.images) > 1 else 0.0
+        return Sample(
+            self.truths, self.leaders.replaced(images=wrong)[wrong != self.leaders.images]
+        )
+
+    @property
+    def chance(self) -> float:
+        """The agreement that luck alone gives."""
+        return self.dealt_wrongly.agreement
 
     @cached_property
     def case(self) -> Ints:
