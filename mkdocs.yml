@@ -16,6 +16,7 @@ nav:
       - loose-boxes.md
       - threshold.md
       - your-results.md
+      - diagnose.md
       - labs/read-errors.md
   - Which prediction learns which object?:
       - set-matching.md

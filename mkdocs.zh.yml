@@ -14,6 +14,7 @@ nav:
       - loose-boxes.md
       - threshold.md
       - your-results.md
+      - diagnose.md
       - labs/read-errors.md
   - 哪个预测学哪个物体？:
       - set-matching.md

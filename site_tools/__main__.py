@@ -34,9 +34,12 @@ def main() -> int:
         return 1
     # Imported late, so that `check` alone starts quickly.
     if arguments.command == "stage":
+        from .publish.samples import write_samples
         from .publish.stage import stage
 
         stage(checked, arguments.folder.resolve())
+        if (arguments.folder / "en" / "diagnose.md").exists():
+            write_samples(arguments.folder / "en" / "diagnose")
     if arguments.command == "audit":
         from .check.audit import audit
 
