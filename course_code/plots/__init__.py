@@ -12,6 +12,7 @@ from .faults import *
 from .gains import *
 from .overlap import *
 from .photos import *
+from .pipeline import *
 from .scenes import *
 from .sets import *
 from .stride import *
