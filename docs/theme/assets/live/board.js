@@ -1,7 +1,7 @@
 // The pictures of a live figure, with the boxes that the reader moves.
 import { element } from "../element.js";
 import { CORNERS, WHOLE, followKeys, followPointer } from "./moving.js";
-import { line, object, pixelGrid, rectangle, svg } from "./shapes.js";
+import { object, pixelGrid, rectangle, svg, tie } from "./shapes.js";
 import { fill } from "./words.js";
 
 const GLAZES = ["blue", "red", "green", "grey"];
@@ -66,10 +66,7 @@ export class Board {
       ...view.shared.map((box) => rectangle(box, "shared")),
       ...view.enclosing.map((box) => rectangle(box, "enclosing")),
       ...view.missed.map((row) => rectangle(scene.truths[row], "missed")),
-      ...view.pairs.flatMap(([row, truth]) => {
-        const ends = [centre(state.boxes[row]), centre(scene.truths[truth])];
-        return [line(ends, "pair"), ...ends.map((end) => line([end, end], "pair end"))];
-      }),
+      ...view.pairs.flatMap(([row, truth]) => tie(centre(state.boxes[row]), centre(scene.truths[truth]))),
     );
     this.place();
   }

@@ -35,7 +35,7 @@ export class Curve {
       // Points that lie too close for a name each leave it to the first of them, and to the chosen box.
       const isCrowded = points.slice(0, rank).some(([u, v]) => u === left && Math.abs(v - top) < 8);
       const name = isCrowded && row !== this.figure.selected ? "" : this.figure.scene.names[row];
-      return svg("g", { transform: `translate(${left} ${top})`, "data-role": cards[row].role }, mark, text(name, precision[rank] === envelope[rank] ? [7, -6] : [10, 10]));
+      return svg("g", { transform: `translate(${left} ${top})`, "data-role": cards[row].role }, mark, text(name, isHit && precision[rank] === envelope[rank] ? [7, -6] : [11, 7]));
     });
     this.#marks.replaceChildren(
       ...strips.map((strip) => rectangle(strip, "strip")),

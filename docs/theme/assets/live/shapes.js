@@ -11,6 +11,12 @@ export const rectangle = ([x1, y1, x2, y2], style) => svg("rect", { x: x1, y: y1
 
 export const line = (points, style) => svg("polyline", { points: points.join(" "), class: style });
 
+/** A bow that ends in a dot. Two that run in opposite directions bend apart. */
+export function tie([x1, y1], [x2, y2]) {
+  const bend = [(x1 + x2) / 2, (y1 + y2) / 2 - (x2 - x1) / 2];
+  return [svg("path", { d: `M${x1} ${y1}Q${bend} ${x2} ${y2}`, class: "pair" }), svg("path", { d: `M${x2} ${y2}h0`, class: "pair end" })];
+}
+
 // Each fills the unit square.
 const OBJECTS = {
   ball: () => [svg("circle", { cx: 0.5, cy: 0.5, r: 0.5 })],
