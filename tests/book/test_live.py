@@ -313,3 +313,14 @@ def test_a_phone_loads_on_the_first_press_drags_by_touch_scrolls_and_prints_the_
     cups[".close"].click()
     expect(still).to_be_visible()
     expect(cups[".move"]).to_be_focused()
+
+
+@pytest.mark.parametrize("lost", ["figure.js", "figure.css", "pyodide.mjs"])
+def test_a_lost_download_is_reported_and_the_still_stays(browser, address, lost):
+    with browser.new_context() as context:
+        context.route(f"**/{lost}", lambda route: route.abort())
+        page = context.new_page()
+        page.goto(address)
+        page.locator(".move").click()
+        expect(page.locator(".live")).to_contain_text("Check your connection")
+        expect(page.locator(".figure img")).to_be_visible()
