@@ -1,6 +1,5 @@
 """Write the checked book as plain Markdown and files, which any site generator can publish."""
 
-import hashlib
 import html
 import json
 import re
@@ -9,19 +8,16 @@ from pathlib import Path
 
 from .. import DOCS, ROOT
 from ..check.book import Checked
-from ..check.evidence import Evidence
 from ..check.figures import caption
 from ..check.page import Page, Piece, scan
 from ..formulas.mathml import render
 from . import downloads
 from .code import Blocks
+from .marks import MARK, Marks, marks_as_html
 from .markup import inert
 from .runtime import browser_python, build_wheel
 
 _CHINESE = r"\u3000-\u303f\u4e00-\u9fff\uff00-\uffef“”"
-# Until a page is typeset, a mark is made of private characters, which its rules step over.
-_OPEN, _OPENED, _CLOSE = "\ue010\ue011\ue012"
-_MARK = rf"(?:{_OPEN}\d+{_OPENED}|{_CLOSE})"
 
 
 def stage(checked: Checked, folder: Path) -> None:
@@ -47,7 +43,7 @@ def stage(checked: Checked, folder: Path) -> None:
             files[f"{target.stem}.ipynb"] = downloads.notebook(contents)
             files[f"{target.stem}.py"] = downloads.script(contents)
         writer = _Writer(checked, page, files, has_python=runtime is not None)
-        text = _marks_as_html(_typeset(writer.rewrite(page.text)))
+        text = marks_as_html(_typeset(writer.rewrite(page.text)))
         if writer.marks.records:
             settings["checks"], files["checks.json"] = writer.marks.file()
         # A page may name the wheel as {wheel}, and link to it as (wheel).
@@ -70,7 +66,7 @@ class _Writer:
     ) -> None:
         self.made, self.evidence = checked.made[page], checked.evidence[page]
         self.files, self.has_python = files, has_python
-        self.blocks, self.marks = Blocks(page, checked.programs[page], has_python), _Marks()
+        self.blocks, self.marks = Blocks(page, checked.programs[page], has_python), Marks()
 
     def rewrite(self, text: str) -> str:
         parts, done = [], 0
@@ -123,44 +119,9 @@ class _Writer:
         )
 
 
-class _Marks:
-    """Marks the checked pieces, and keeps the records that `evidence.js` shows for them."""
-
-    def __init__(self) -> None:
-        self.records: list[Evidence] = []
-
-    def around(self, shown: str, evidence: Evidence | None) -> str:
-        """Stars that end an emphasis stay outside, since those that begin it are."""
-        if not evidence:
-            return shown
-        self.records.append({k: v for k, v in evidence.items() if k not in ("start", "end")})
-        inside = shown.rstrip("*")
-        return f"{_OPEN}{len(self.records) - 1}{_OPENED}{inside}{_CLOSE}{shown[len(inside) :]}"
-
-    def within(self, markdown: str, pieces: list[Evidence]) -> str:
-        """Mark a text that has no tags, such as the docstrings of the reference."""
-        parts, done = [], 0
-        for piece in pieces:
-            start, end = piece["start"], piece["end"]
-            parts += [markdown[done:start], self.around(markdown[start:end], piece)]
-            done = end
-        return "".join(parts) + markdown[done:]
-
-    def file(self) -> tuple[str, str]:
-        """A version and the JSON that holds it. A page refuses the records of another build."""
-        version = "v" + hashlib.sha256(json.dumps(self.records).encode()).hexdigest()[:12]
-        return version, json.dumps({"version": version, "records": self.records})
-
-
-def _marks_as_html(text: str) -> str:
-    return re.sub(rf"{_OPEN}(\d+){_OPENED}", r'<span data-check="\1">', text).replace(
-        _CLOSE, "</span>"
-    )
-
-
 def _typeset(text: str) -> str:
     """Keep punctuation with the math before it, and put no space where a Chinese line wraps."""
-    marks = f"{_MARK}*+"
+    marks = f"{MARK}*+"
     text = re.sub(rf"(?<=[{_CHINESE}])({marks})\n *(?={marks}[{_CHINESE}])", r"\1", text)
     text = re.sub(
         rf"(?<=[，。：；？、])({marks})\n *(?={marks}(?:[\w<[]|\*\*))(?!\d\. )", r"\1", text

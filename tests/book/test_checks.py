@@ -14,7 +14,9 @@ from site_tools import ROOT
 from site_tools.check.book import check_book
 from site_tools.check.claims import quoted
 from site_tools.check.page import scan
-from site_tools.publish.stage import _marks_as_html, _typeset, _Writer
+from site_tools.publish.marks import marks_as_html
+from site_tools.publish.sections import sections
+from site_tools.publish.stage import _typeset, _Writer
 from tests.book.browsing import PHONE, SERIOUS, UNFOLD
 from tests.book.contents import NAMES, source, url
 
@@ -45,7 +47,7 @@ def mark(page, site, name, code, language="en"):
     return page.locator(f'[data-check="{index}"]')
 
 
-def test_marks_change_nothing_else_in_any_page_or_its_contents(site):
+def test_marks_change_nothing_else_in_a_page_its_contents_or_search(site):
     checked, config = check_book(), load_config(str(ROOT / "mkdocs.yml"))
     settings = config.mdx_configs | {"pymdownx.highlight": {"use_pygments": False}}
 
@@ -54,13 +56,14 @@ def test_marks_change_nothing_else_in_any_page_or_its_contents(site):
         renderer = markdown.Markdown(
             extensions=config.markdown_extensions, extension_configs=settings
         )
-        return renderer.convert(_marks_as_html(_typeset(text))), renderer.toc
+        return renderer.convert(marks_as_html(_typeset(text))), renderer.toc
 
     for page in checked.made:
         marked, contents = rendered(page)
         checked.evidence[page] = {p.start: [] for p in page.pieces}
         unmarked = re.sub(r'(?s)<span data-check="\d+">(.*?)</span>', r"\1", marked)
         assert (unmarked, contents) == rendered(page), page.path
+        assert sections({"": marked}) == sections({"": unmarked})
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
