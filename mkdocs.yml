@@ -14,6 +14,7 @@ nav:
       - errors.md
       - average-precision.md
       - loose-boxes.md
+      - pipeline.md
       - threshold.md
       - your-results.md
       - diagnose.md
