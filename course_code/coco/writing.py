@@ -11,6 +11,7 @@ from ..messages import say
 from ..tables import Detections
 from .records import Result
 
+_BATCH = 1000  # records made at a time, which bounds memory
 _DECIMALS = 10  # enough to keep every box, and few enough to lose the noise of x + w - x
 
 
@@ -26,8 +27,13 @@ def encode_results(detections: Detections, listing: Listing) -> bytes:
     corners = detections.boxes
     boxes = np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]]).round(_DECIMALS)
     columns = detections.images, detections.labels, boxes, detections.scores
-    records = [
-        Result(listing.image_ids[image], listing.class_ids[label], box, score)
-        for image, label, box, score in zip(*(column.tolist() for column in columns), strict=True)
-    ]
-    return msgspec.json.encode(records)
+
+    def encoded(start: int) -> bytes:
+        rows = zip(*(column[start : start + _BATCH].tolist() for column in columns), strict=True)
+        records = [
+            Result(listing.image_ids[image], listing.class_ids[label], box, score)
+            for image, label, box, score in rows
+        ]
+        return msgspec.json.encode(records)[1:-1]  # without the list's brackets
+
+    return b"[%b]" % b",".join(map(encoded, range(0, len(detections), _BATCH)))
