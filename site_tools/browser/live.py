@@ -75,8 +75,8 @@ def _squares(scene: Plain, state: Plain, words: dict[str, str]) -> View:
         )
         for k in range(len(boxes))
     ]
-    sizes = convert([*boxes, *scene["start"]["boxes"]], "xyxy", "xywh")[:, 2:]
-    same_sizes = np.array_equal(*np.split(sizes, 2))
+    now, before = (convert(each["boxes"], "xyxy", "xywh") for each in (state, scene["start"]))
+    same_sizes = np.array_equal(now[:, 2:], before[:, 2:])
     met = {
         "same_iou": same_sizes and len(set(shown)) == 1 and 0 < overlap.min() < 1,
         "cover": ((shared == area(truths)) & ~matches).any(),

@@ -73,14 +73,15 @@ def _worded(scene: Plain, language: Language) -> Plain:
         }
         for name in scene["challenges"]
     ]
-    named = {
+    named: Plain = {
         key: [example_names()[name] if language == "zh" else name for name in scene[key]]
         for key in ("classes", "truth_names")
         if key in scene
     }
-    return scene | {
+    return {
+        **scene,
+        **named,
         "words": {name: text[language] for name, text in words.items()},
         "challenges": challenges,
         "names": [translate(name, language) for name in scene["names"]],
-        **named,
     }
