@@ -15,7 +15,7 @@ nav:
       - pipeline.md
       - threshold.md
       - your-results.md
-      - diagnose.md
+      - 在浏览器里诊断: diagnose.md
       - labs/read-errors.md
   - 哪个预测学哪个物体？:
       - set-matching.md

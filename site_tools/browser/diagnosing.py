@@ -21,7 +21,8 @@ class Cut(NamedTuple):
 
     token: str
     path: str
-    corners: list[float]  # as shares of the photo's width and height
+    size: tuple[float, float]  # of the photo, in whose pixels the corners are
+    corners: tuple[float, float, float, float]
     side: int
 
 
@@ -53,8 +54,7 @@ def report(
         photo = None if str(path) in undrawable else sizes_of({0: str(path)}).get(0)
         if not photo or not (corners := extent(window, size, photo)):
             return None
-        shares = [corner / length for corner, length in zip(corners, photo * 2, strict=True)]
-        cuts.append(Cut(f"crop-{len(cuts)}", str(path), shares, SIDE))
+        cuts.append(Cut(f"crop-{len(cuts)}", str(path), photo, corners, SIDE))
         return cuts[-1].token
 
     try:

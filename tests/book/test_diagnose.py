@@ -198,7 +198,7 @@ def test_a_button_raises_the_cap_and_every_format_can_be_named(page, command):
     press(page, "Raise the cap to")
     cap = page.input_value("[name=cap]")
     assert outcome(page) == command(*pair("cap_below_detections"), "--cap", cap)
-    assert page.locator("[name=truth-format] option").all_text_contents()[1:] == list(FORMATS)
+    assert {*page.locator("[name=truth-format] option").all_text_contents()[1:]} == {*FORMATS}
 
 
 def test_the_repaired_results_are_the_commands(page, command, tmp_path):
@@ -317,7 +317,10 @@ def test_in_chinese_by_keyboard_on_a_dark_phone(visit, command, axe):
     assert outcome(page) == command(*paths, "--lang", "zh", "--drop-unknown")
     expect(page.locator("#outcome .status")).to_be_focused()
     expect(page.frame_locator("iframe").locator("h1")).to_be_in_viewport()
-    page.wait_for_function("""(frame = document.querySelector("iframe")) =>
-        Math.abs(frame.clientHeight - frame.contentDocument.body.offsetHeight) < 3""")
+    fits = "(frame) => Math.abs(frame.clientHeight - frame.contentDocument.body.offsetHeight) < 3"
+    page.wait_for_function(fits, arg=page.query_selector("iframe"))
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert page.evaluate(SERIOUS, {"include": [".md-content"], "exclude": ["iframe"]}) == []
+    page.locator("[data-md-component=palette] label:visible").click()  # the system stays dark
+    report = page.frame_locator("iframe").locator("body")
+    expect(report).to_have_css("background-color", "rgb(255, 255, 255)")

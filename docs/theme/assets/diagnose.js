@@ -1,6 +1,7 @@
 // The diagnose page: files in, and the command's report out. The files stay in this browser.
 import { crop } from "./crops.js";
 import { button, element } from "./element.js";
+import { framed } from "./frame.js";
 import { Options } from "./options.js";
 import { inLanguage, shared } from "./page.js";
 import { Failure, Python } from "./python.js";
@@ -58,6 +59,7 @@ const [NEEDS, REPAIRED] = [["diagnosing.py"], "repaired.json"];
 
 const python = new Python();
 let work = new AbortController(); // of the latest task
+let isSample = false;
 const status = new Status({ stop });
 const options = new Options(diagnose);
 const [refusal, ways, report] = ["refusal", "ways", "report"].map((id) => element("div", { id }));
@@ -70,10 +72,10 @@ refusal.role = "alert";
 document.getElementById("outcome").append(options.element, status.element, refusal, ways, report);
 for (const sample of document.querySelectorAll("[data-sample]")) sample.onclick = () => loadSample(sample.dataset.sample);
 addEventListener("dragover", (event) => { // a near miss must not open the file in place of this page
+  if (!event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
   event.dataTransfer.dropEffect = "none";
 });
-let isSample = false;
 for (const zone of zones) zone.catchUp();
 
 function filesChanged(zone) {
@@ -180,7 +182,7 @@ async function makeReport(signal, undrawable = []) {
   if (failed.length) return makeReport(signal, [...undrawable, ...failed]);
   refusal.replaceChildren();
   ways.replaceChildren(button("way", WORDS.save, () => save(new File([html], "report.html", { type: "text/html" }))));
-  show(html);
+  report.replaceChildren(framed(html, WORDS.report));
   status.say(WORDS.done);
   offer(answer.ways);
 }
@@ -193,18 +195,6 @@ function offer(named) {
     else ways.append(button("way", WORDS.saveRepaired, () => repair(save)), button("way", WORDS.useRepaired, () => repair(useRepaired)));
   }
   if (!options.element.contains(document.activeElement)) status.element.scrollIntoView({ block: "start" });
-}
-
-/** The frame runs no script. It shares this page's origin only so that it can be measured. */
-function show(html) {
-  const frame = element("iframe", { title: WORDS.report, sandbox: "allow-same-origin allow-popups allow-popups-to-escape-sandbox", srcdoc: html });
-  frame.onload = () => {
-    const root = frame.contentDocument.documentElement;
-    root.style.overflowY = "hidden";
-    frame.contentDocument.body.style.cssText = "margin: 0; padding-inline: 0"; // in line with the page
-    new ResizeObserver(() => (frame.style.height = `${root.offsetHeight + 1}px`)).observe(root);
-  };
-  report.replaceChildren(frame);
 }
 
 function repair(use) {

@@ -54,7 +54,6 @@ const WORDS = inLanguage({
 });
 
 const FORMATS = ["", "-fraction"].flatMap((unit) => ["xywh", "xyxy", "cxcywh"].map((name) => name + unit));
-const OF_RESULTS = ["results-format", "repair"];
 
 function control(name) {
   if (name.endsWith("-format")) {
@@ -86,13 +85,14 @@ export class Options {
   }
 
   /** What was chosen for one file must not be applied to the next. */
-  reset(names = Object.keys(WORDS.labels)) {
-    for (const name of names) this.#set(name, "");
+  reset() {
+    this.#form.reset();
+    this.element.open = false;
   }
 
   /** Repaired results are plain COCO, with the truth's numbers. */
   resetForRepaired() {
-    this.reset(OF_RESULTS);
+    for (const name of ["results-format", "repair"]) this.#set(name, "");
   }
 
   /** The buttons for an option that a message names, perhaps with a value. */

@@ -95,12 +95,29 @@ async function load(shared, wheel, needs) {
   send("loaded");
 }
 
-function mounted(files, work) {
+/** A blocking read costs a millisecond, and a folder has thousands of labels: read those at once. */
+async function readAhead(files) {
+  const texts = Object.entries(files).filter(([, file]) => file.type.startsWith("text/") && file.size < 1e6);
+  const all = new Uint8Array(await new Blob(texts.map(([, file]) => file)).arrayBuffer());
+  let end = 0;
+  for (const [name, { size }] of texts) {
+    const [bytes, { node }] = [all.subarray(end, (end += size)), pyodide.FS.lookupPath(`/files/${name}`)];
+    const read = (stream, heap, offset, length, position) => {
+      const part = bytes.subarray(position, position + length);
+      heap.set(part, offset);
+      return part.length;
+    };
+    node.stream_ops = { ...node.stream_ops, read };
+  }
+}
+
+async function mounted(files, work) {
   if (!files) return work();
   const { FS } = pyodide;
   FS.mkdirTree("/files");
   FS.mount(FS.filesystems.WORKERFS, { blobs: Object.entries(files).map(([name, data]) => ({ name, data })) }, "/files");
   try {
+    await readAhead(files);
     return work();
   } finally {
     FS.unmount("/files");
@@ -111,7 +128,7 @@ async function answer({ shared, wheel, name, values, needs, files, reports }) {
   await load(shared, wheel, needs).catch((error) => fail("start", error));
   try {
     const report = reports ? (value) => send("progress", value) : undefined;
-    const [value, traceback] = mounted(files, () => bridge.call(name, values, report));
+    const [value, traceback] = await mounted(files, () => bridge.call(name, values, report));
     if (traceback) postMessage({ type: "failure", kind: "raised", value: traceback });
     else send("result", value);
   } catch (error) {
