@@ -98,7 +98,9 @@ async function load(shared, wheel, needs) {
 /** A blocking read costs a millisecond, and a folder has thousands of labels: read those at once. */
 async function readAhead(files) {
   const texts = Object.entries(files).filter(([, file]) => file.type.startsWith("text/") && file.size < 1e6);
-  const all = new Uint8Array(await new Blob(texts.map(([, file]) => file)).arrayBuffer());
+  // A file that has changed on disk cannot be read. Find that out here, and not inside Python.
+  const probes = Object.values(files).filter(({ type }) => type === "application/json").map((file) => file.slice(0, 1));
+  const all = new Uint8Array(await new Blob([...texts.map(([, file]) => file), ...probes]).arrayBuffer());
   let end = 0;
   for (const [name, { size }] of texts) {
     const [bytes, { node }] = [all.subarray(end, (end += size)), pyodide.FS.lookupPath(`/files/${name}`)];
