@@ -10,6 +10,9 @@ from .arrays import Floats, Ints
 
 Id = int | float | str
 
+NOMINAL_SIDE = 640
+"""Stands in for the sides of an image of unknown size: stretching an image changes no IoU."""
+
 
 @dataclass(frozen=True, eq=False)
 class Federation:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import Any, Literal
 
+from ..listing import NOMINAL_SIDE
 from ..messages import say
 from ..tables import Truths
 
 Column = Literal["images", "labels"]
 
-NOMINAL_SIDE = 640
 
 _SHOWN = 4
 

@@ -228,3 +228,12 @@ def test_nms_on_a_whole_run_is_nms_on_each_image():
 )
 def test_renumberings(used, listed, text, rows):
     assert {way.text: way.rows.tolist() for way in renumberings(used, listed)}[text] == rows
+
+
+def test_a_ratio_is_not_taken_for_a_resize_that_fits_only_the_usual_image_size():
+    truths = make_truths(1000)
+    truths.listing.image_sizes[::40] = 800, 480
+    found = make_detections(truths, jitter=0.08)
+    first = diagnose(truths, scaled(found, 2, 2)).findings[0]
+    assert "long side" not in first.text
+    assert first.ap_after == pytest.approx(evaluate(truths, found).ap, rel=0.01)

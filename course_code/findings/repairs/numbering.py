@@ -37,7 +37,7 @@ def renumberings(used: Sequence[Id], listed: Sequence[Id]) -> list[Renumbering]:
             {key for key in numbers if isinstance(key, int)}, row_of, listed
         )
     ]
-    for by in (-1, 1, -2, 2) if (as_given >= 0).all() and len(listed) else ():
+    for by in (-1, 1, -2, 2, -3, 3) if (as_given >= 0).all() and len(listed) else ():
         text = say("findings.late" if by > 0 else "findings.early", by=abs(by))
         ways.append(Renumbering((as_given - by) % len(listed), text))
     distinct: dict[bytes, Renumbering | None]
@@ -62,9 +62,8 @@ def _meanings(
         yield from map(shifted, (min(used) - min(row_of), max(used) - max(row_of)))
     if len(listed) == len(COCO_IDS):
         yield say("findings.with_coco_gaps"), {key: row for row, key in enumerate(COCO_IDS)}
-    if len(listed) <= max(COCO_IDS) + 1 and set(COCO_IDS) <= set(
-        row_of
-    ):  # unused ids may be listed
+    # COCO's unused ids may be listed too.
+    if len(listed) <= max(COCO_IDS) + 1 and set(COCO_IDS) <= set(row_of):
         yield say("findings.without_coco_gaps"), dict(enumerate(map(row_of.__getitem__, COCO_IDS)))
 
 

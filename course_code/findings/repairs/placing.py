@@ -62,7 +62,9 @@ class _Plan:
         return credit if self.moves else self.credit
 
 
-def repair_placing(truths: Truths, detections: Detections, sample: Sample) -> list[Repair]:
+def repair_placing(
+    truths: Truths, detections: Detections, sample: Sample, wide: Sample
+) -> list[Repair]:
     """The simplest repairs that bring the boxes clearly closer to the objects, if there are any."""
     as_is = _Plan((), sample, (), sample.credit())
     plans = list(_plans((), sample, [(kind,) for kind in KINDS]))
@@ -83,7 +85,21 @@ def repair_placing(truths: Truths, detections: Detections, sample: Sample) -> li
         for other in (Reversed(), *renumbered):
             plans += _plans_after(other, sample, detections, [(), *((kind,) for kind in KINDS)])
         best = _choose(plans, as_is)
+    if best and best.moves and not best.first:
+        best = _on_more_images(best, plans, wide)
     return [*best.first, *best.moves] if best else []
+
+
+def _on_more_images(chosen: _Plan, plans: list[_Plan], wide: Sample) -> _Plan:
+    """Where most images have one size, two resizes differ only on the few that a sample lacks."""
+    rivals = [
+        plan
+        for plan in plans
+        if not plan.first and plan.complexity <= chosen.complexity + 1 and plan.worth > chosen.worth
+    ]
+    worth = [_credit(plan.moves, wide).sum() for plan in (chosen, *rivals)]
+    worth[0] *= 1.01  # the simpler plan stays, unless another does clearly better
+    return [chosen, *rivals][int(np.argmax(worth))]
 
 
 def _choose(plans: list[_Plan], as_is: _Plan) -> _Plan | None:

@@ -40,7 +40,7 @@ def _next_repairs(truths: Truths, detections: Detections) -> list[Repair]:
     if not len(wide.truths) or not len(detections):
         return []
     sample = Sample.draw(wide.truths, wide.leaders)
-    if found := repair_placing(truths, detections, sample):
+    if found := repair_placing(truths, detections, sample, wide):
         return found
     seen = detections[np.isin(detections.images, sample.images)]
     repair = (
