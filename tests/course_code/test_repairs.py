@@ -230,10 +230,12 @@ def test_renumberings(used, listed, text, rows):
     assert {way.text: way.rows.tolist() for way in renumberings(used, listed)}[text] == rows
 
 
-def test_a_ratio_is_not_taken_for_a_resize_that_fits_only_the_usual_image_size():
-    truths = make_truths(1000)
-    truths.listing.image_sizes[::40] = 800, 480
-    found = make_detections(truths, jitter=0.08)
-    first = diagnose(truths, scaled(found, 2, 2)).findings[0]
+@pytest.mark.parametrize("seed", range(3))
+def test_a_ratio_is_not_taken_for_a_resize_that_fits_only_the_usual_image_size(seed):
+    truths = make_truths(1000, seed=seed)
+    truths.listing.image_sizes[::30] = 800, 480
+    truths.listing.image_sizes[1::2] = 640, 500
+    found = make_detections(truths, jitter=0.15)
+    first = diagnose(truths, scaled(found, 1.5, 1.5)).findings[0]
     assert "long side" not in first.text
-    assert first.ap_after == pytest.approx(evaluate(truths, found).ap, rel=0.01)
+    assert first.ap_after == pytest.approx(evaluate(truths, found).ap, rel=0.03)

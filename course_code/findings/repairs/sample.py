@@ -95,8 +95,15 @@ class Sample:
 
     @cached_property
     def dealt_wrongly(self) -> "Sample":
-        """The leaders dealt out to the wrong images. With a single image, there are none."""
-        wrong = np.roll(self.images, len(self.images) // 2)[self.leader_image]
+        """The leaders dealt out to the wrong images. With a single image, there are none.
+
+        A box meets more objects by luck in a full image, so each goes to one that is about as full.
+        """
+        mixed = np.random.default_rng(0).permutation(len(self.images))  # neighbours may be alike
+        by_fullness = mixed[np.argsort(np.bincount(self.truth_image)[mixed], kind="stable")]
+        dealt = np.empty_like(self.images)
+        dealt[by_fullness] = self.images[np.roll(by_fullness, 1)]
+        wrong = dealt[self.leader_image]
         return Sample(
             self.truths, self.leaders.replaced(images=wrong)[wrong != self.leaders.images]
         )
