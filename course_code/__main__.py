@@ -17,6 +17,7 @@ _PLOT_TYPES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
 _READING = ("truth_format", "results_format", "drop_unknown", "add_empty_images", "split")
 _LONG_WORK = 20 * 10**6  # bytes of input, from which the command says at once what it is doing
 _PATIENCE = 1.0  # seconds of silence, after which it says so anyway
+_FEWEST_RESAMPLES = 40  # with fewer, no draw falls beyond each end of a 95% interval
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports those signals
 
 
@@ -80,9 +81,9 @@ class _Progress:
 
 
 def _check_values(options: argparse.Namespace) -> None:
-    for name in ("cap", "resamples"):
-        if (count := getattr(options, name)) is not None and count < 1:
-            raise ValueError(words("not_a_count", option=f"--{name}"))
+    for name, least in (("cap", 1), ("resamples", _FEWEST_RESAMPLES)):
+        if (count := getattr(options, name)) is not None and count < least:
+            raise ValueError(words("not_a_count", option=f"--{name}", least=least))
     for name in ("precision", "recall"):
         if (share := getattr(options, name)) is not None and not 0 < share <= 1:
             raise ValueError(words("not_a_share", option=f"--{name}"))
@@ -106,7 +107,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("outputs").add_argument
     add("--json", action="store_true", help="print one JSON object instead of text")
     add("--html", type=Path, metavar="FILE", help="also write the full report, with its drawings")
-    add("--images", type=Path, metavar="FOLDER", help="the photos, to show cases in the HTML")
+    add("--images", type=Path, metavar="FOLDER", help="the photos, for crops and missing sizes")
     add("--site", metavar="URL", help="the book's address, for links in the HTML")
     add("--repair", type=Path, metavar="FILE", help="also write the repaired results, as COCO JSON")
     add("--plot", type=Path, metavar="FILE", help=f"also draw a figure ({' '.join(_PLOT_TYPES)})")
@@ -124,7 +125,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("reading").add_argument
     add("--drop-unknown", action="store_true", help="skip records of unlisted images or classes")
     add("--add-empty-images", action="store_true", help="take unlisted images to hold no object")
-    add("--split", metavar="NAME", help="the part of a data.yaml to score (val)")
+    add("--split", metavar="NAME", help="the part of a YOLO or VOC data set to score")
     for which in ("truth", "results"):
         add(f"--{which}-format", choices=FORMATS, metavar="FORMAT", help="how its boxes are given")
     return parser

@@ -114,6 +114,8 @@ def _truth_within(path: Path) -> Path:
 
 
 def _results(path: Path, keypoint_numbers: int, options: Options) -> ResultRows:
+    if path.suffix.lower() in _YAML and path.is_file():
+        raise ValueError(say("files.yaml_as_results", path=path))
     if not path.is_dir():
         return coco.read_results(path)
     if (path / "predictions.json").is_file():  # the folder of a run of Ultralytics

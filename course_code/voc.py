@@ -25,7 +25,7 @@ CLASSES = (
     "tvmonitor",
 )  # fmt: skip
 _CORNERS = ("xmin", "ymin", "xmax", "ymax")
-_SPLITS = ("val", "test", "train", "trainval")
+_SPLITS = ("val", "valid", "test", "train", "trainval")
 _FLAGS = dict.fromkeys(["", "0", "0.0", "false", "no", "none", "unspecified"], False)
 _FLAGS |= dict.fromkeys(["1", "1.0", "true", "yes"], True)
 _KIT_PREFIX = re.compile(r"(.*_)?det_[^_]+_")  # as in comp4_det_test_cat.txt
@@ -96,15 +96,16 @@ def read_results(lines: Lines) -> ResultRows:
 def _of_split(
     files: dict[str, str], folder: Path, split: str | None, wanted: Collection[Id]
 ) -> tuple[dict[str, str], list[str]]:
-    """One folder holds all splits. Unless one is named, take the least that holds the results."""
+    """A folder may hold all splits. Unless one is named, take the least that holds the results."""
     lists = _split_lists(folder)
     there = [name for name in (*_SPLITS, split) if name and (lists / f"{name}.txt").is_file()]
-    if split is not None and split not in there:
-        raise ValueError(say("files.no_such_split", path=lists, split=split, known=some(there)))
-    members = {name: _names_in(lists / f"{name}.txt") for name in ([split] if split else there)}
-    if split is None:
-        stems = {name: {as_number(stem(key)) for key in keys} for name, keys in members.items()}
-        holding = [name for name in members if wanted and stems[name].issuperset(wanted)]
+    members = {name: _names_in(lists / f"{name}.txt") for name in there} or _subfolders(files)
+    if split is not None and split not in members:
+        path, known = lists if there else folder, some(list(members))
+        raise ValueError(say("files.no_such_split", path=path, split=split, known=known))
+    if split is None and members:
+        named = {key for key in files if as_number(stem(key)) in wanted}
+        holding = [name for name in members if named and named.issubset(members[name])]
         split = min(holding, key=lambda name: len(members[name]), default=None)
     if split is None:
         return files, []
@@ -112,6 +113,12 @@ def _of_split(
     if lacking := [key for key in members[split] if key not in files]:
         raise ValueError(say("files.no_xml", path=lists / f"{split}.txt", names=some(lacking)))
     return chosen, [say("files.split_taken", split=split)] if len(chosen) < len(files) else []
+
+
+def _subfolders(files: Collection[str]) -> dict[str, list[str]]:
+    """The splits that have a folder each, as in Roboflow's exports."""
+    within = {name: [key for key in files if key.startswith(f"{name}/")] for name in _SPLITS}
+    return {name: keys for name, keys in within.items() if keys}
 
 
 def _split_lists(folder: Path) -> Path:

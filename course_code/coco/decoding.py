@@ -79,7 +79,7 @@ def _where_it_breaks(path: Path, error: json.JSONDecodeError) -> str:
     text, at = error.doc, error.pos
     if not text.strip():
         return say("files.empty", path=path)
-    if "\0" in text[:100] or re.match(r"[\w.-]+ [0-9.-]+ ", text):  # binary, or a line of boxes
+    if "\0" in text[:100] or not re.match(r"\s*[\[{]", text):  # binary, or some other text
         return say("files.not_json", path=path)
     if error.msg != "Extra data" and not re.search(r"[\]}]\s*[,\]}]", text[at:]):
         unclosed = text.count("{") + text.count("[") > text.count("}") + text.count("]")

@@ -24,7 +24,9 @@ def objects_in(truths: Truths, images: Ints) -> Truths:
     return Truths(truths.boxes[rows], truths.labels[rows], truths.images[rows])
 
 
-def landing(objects: Truths, detections: Detections, any_class: bool = True) -> float:
+def landing(
+    objects: Truths, detections: Detections, any_class: bool = True, threshold: float = THRESHOLD
+) -> float:
     """How many detections lie on an object, each counted by its IoU."""
-    pairs = overlaps(Ranking(objects, detections, cap=SAMPLE), THRESHOLD, any_class=any_class)
+    pairs = overlaps(Ranking(objects, detections, cap=SAMPLE), threshold, any_class=any_class)
     return float(pairs.iou[run_starts(pairs.position)].sum())

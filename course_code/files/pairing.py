@@ -15,7 +15,7 @@ from .photos import with_photos
 from .rows import ResultRows, TruthRows
 from .run import Run
 from .truth import Truth
-from .unknown import are_new_classes, settle
+from .unknown import are_new_classes, fitting_renumbering, settle
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,11 @@ class Options:
 
 def pair(rows: TruthRows, results: Sequence[ResultRows], options: Options) -> list[DataSet]:
     """A data set for each of the results. All share one table of truths."""
+    fractions = any(each.written(options.results_format).endswith("-fraction") for each in results)
 
     def read(rows: TruthRows) -> tuple[Truth, list[Run]]:
         rows = with_photos(rows, options.images) if options.images else rows
-        truth = Truth(rows, options.truth_format, options.drop_unknown)
+        truth = Truth(rows, options.truth_format, options.drop_unknown, fractions)
         return truth, [Run(truth, each, options.results_format) for each in results]
 
     truth, runs = read(rows)
@@ -71,7 +72,8 @@ def _completed(rows: TruthRows, runs: Sequence[Run], add_empty_images: bool) -> 
     for run in runs:
         unknown = run.images.unknown_keys()
         few = 2 * len(unknown) <= len(run.rows.images.ids)  # more would be another split
-        if add_empty_images or (few and not rows.lists_empty_images):
+        are_empty = add_empty_images or (few and not rows.lists_empty_images)
+        if unknown and are_empty and not fitting_renumbering(run.images):
             images |= {key: key for key in unknown}
         if not rows.lists_empty_classes and are_new_classes(run.classes):
             classes |= {key: key for key in run.classes.unknown_keys()}

@@ -1,12 +1,13 @@
 """Find the photos of a data set, and read their sizes from their headers."""
 
-import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..listing import Id
 from .disk import files_under, names_within
+from .exif import is_on_its_side
 from .ids import UNKNOWN, Directory
 from .rows import TruthRows
 
@@ -17,14 +18,18 @@ ENDINGS = (
 
 
 def sizes_of(photos: Mapping[Id, str]) -> dict[Id, tuple[float, float]]:
-    """Width and height, turned by the EXIF tag except in PNG and WebP. Broken files have none."""
+    """Width and height, turned by the EXIF tag. Broken files have none."""
     if not photos:
         return {}
     import imagesize  # type: ignore[import-untyped]  # slow to import, and seldom needed
 
-    # Bytes, since imagesize would fetch text that looks like an address.
-    sizes = {key: imagesize.get(os.fsencode(path)) for key, path in photos.items()}
-    return {key: size for key, size in sizes.items() if min(size) > 0}
+    sizes = {}
+    for key, path in photos.items():
+        with suppress(OSError), open(path, "rb") as photo:  # noqa: PTH123
+            width, height = imagesize.get(photo)
+            if min(width, height) > 0:
+                sizes[key] = (height, width) if is_on_its_side(photo) else (width, height)
+    return sizes
 
 
 def with_photos(truth: TruthRows, folder: Path) -> TruthRows:

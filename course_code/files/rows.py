@@ -43,11 +43,20 @@ class Rows:
     def is_coco(self) -> bool:
         return self.box_format is None
 
+    def written(self, named: str | None) -> str:
+        """The format of the boxes, unless another is `named`."""
+        return named or self.box_format or "xywh"
+
 
 @dataclass(frozen=True, kw_only=True)
 class ResultRows(Rows):
     scores: Floats  # (N,)
-    counts_classes: bool = False  # a class is a position in the model's list, as in YOLO's files
+    leading: Floats | None = None  # (N, 5) in YOLO's files: the numbers that follow the class
+
+    @property
+    def counts_classes(self) -> bool:
+        """In YOLO's files, a class is a position in the model's list."""
+        return self.leading is not None
 
 
 @dataclass(frozen=True, kw_only=True)

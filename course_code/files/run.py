@@ -20,7 +20,7 @@ class Run:
 
     def __init__(self, truth: Truth, rows: ResultRows, box_format: str | None) -> None:
         self.truth, self.rows, self.notes = truth, rows, list(rows.notes)
-        self.written = box_format or rows.box_format or "xywh"
+        self.written = rows.written(box_format)
         refuse_not_finite(rows, rows.boxes, "bbox", "files.diverged")
         refuse_not_finite(rows, rows.scores, "score", "files.diverged")
         if len(rows.scores) and not truth.in_pixels and not self.written.endswith("-fraction"):
@@ -58,18 +58,31 @@ class Run:
             return
         objects = objects_in(truth.table, found.images)
         as_given = landing(objects, found)
-        beside = found.images, truth.frames[found.images], objects, as_given
         if of_results and rows.is_coco:
-            formats.refuse(
-                rows.path, formats.suspect_results(rows.boxes[chosen], *beside), "results"
-            )
-        if of_results and rows.box_format == formats.YOLO:
-            numbers = np.column_stack([rows.boxes[chosen], found.scores])
-            if formats.has_score_first(numbers, *beside):
-                raise ValueError(say("files.score_first", path=rows.path))
+            beside = found.images, truth.frames[found.images], objects, as_given
+            suspicion = formats.suspect_results(rows.boxes[chosen], *beside)
+            formats.refuse(rows.path, suspicion, "results")
+        elif of_results:
+            rivals = self._rivals(chosen)
+            name = formats.suspect_lines(rivals, found.images, truth.frames, objects, as_given)
+            if name:
+                key = "files.other_lines" if name in formats.FORMATS else f"files.{name}"
+                raise ValueError(say(key, path=rows.path, likely=name))
         if of_truth and truth.rows.is_coco:
             suspicion = formats.suspect_truth_beside(objects, found, as_given)
             formats.refuse(truth.rows.path, suspicion, "truth")
+
+    def _rivals(self, chosen: Ints) -> dict[str, formats.Rival]:
+        """How scripts miswrite text files, each by the name of its format or of its message."""
+        boxes, leading = self.rows.boxes[chosen], self.rows.leading
+        if leading is None:
+            return {name: (boxes, name) for name in ("xywh", "cxcywh")}
+        numbers = leading[chosen]
+        return {
+            "score_first": (numbers[:, 1:], formats.YOLO),
+            "poses": (numbers[:, :4], formats.YOLO),
+            **{name: (boxes, name) for name in ("xyxy-fraction", "xywh-fraction")},
+        }
 
 
 class Side:
@@ -83,6 +96,11 @@ class Side:
     def what(self) -> str:
         return say("files.images" if self.directory.are_files else "files.classes")
 
+    @property
+    def is_voc_numbered(self) -> bool:
+        """Whether these are class numbers, beside a truth that has only names."""
+        return self.run.truth.rows.box_format == formats.VOC and self.taken.way.startswith("from")
+
     def choose(self) -> None:
         notes, directory = self.run.notes, self.directory
         self.taken, rival = readings.choose(self.ways, self.fit)
@@ -91,8 +109,7 @@ class Side:
         elif rival:
             taken, other = say(f"files.{self.taken.way}"), say(f"files.{rival.way}")
             notes.append(say("files.two_ways", what=self.what, taken=taken, other=other))
-        is_voc = not self.run.truth.rows.lists_empty_classes
-        if is_voc and self.taken.way.startswith("from") and self.column.ids:
+        if self.is_voc_numbered and self.column.ids:
             order = some([directory.names[row] for row in directory.as_listed])
             notes.append(
                 say("files.class_order", taken=say(f"files.{self.taken.way}"), names=order)

@@ -21,9 +21,12 @@ class Truth:
     """The truth's `table`, the directories of its `images` and `classes`, and `notes`.
 
     `frames` has the width and height by which each image's fractions become pixels.
+    An empty image needs them only `beside_fractions`: results that are written that way.
     """
 
-    def __init__(self, rows: TruthRows, box_format: str | None, drop_unknown: bool) -> None:
+    def __init__(
+        self, rows: TruthRows, box_format: str | None, drop_unknown: bool, beside_fractions: bool
+    ) -> None:
         self.rows, self.notes = rows, list(rows.notes)
         self.images = Directory(rows.listed_images, are_files=True)
         self.classes = Directory(rows.listed_classes, are_files=False)
@@ -38,8 +41,9 @@ class Truth:
         unknown = (np.nan, np.nan)
         sizes = [rows.image_sizes.get(key, unknown) for key in self.images.ids]
         self.frames = image_sizes = np.fromiter(chain.from_iterable(sizes), float).reshape(-1, 2)
-        written = box_format or rows.box_format or "xywh"
-        self.in_pixels = written != formats.YOLO or rows.is_coco or not np.isnan(image_sizes).any()
+        written = rows.written(box_format)
+        needed = image_sizes if beside_fractions else image_sizes[images]
+        self.in_pixels = written != formats.YOLO or rows.is_coco or not np.isnan(needed).any()
         if not self.in_pixels:
             self.notes.append(say("files.no_photos", lacking=self.lacking_sizes()))
             self.frames = np.full_like(image_sizes, NOMINAL_SIDE)

@@ -6,6 +6,7 @@ from ..findings.finding import Finding
 from ..findings.repairs.numbering import Renumbering, renumberings
 from ..messages import Message, say
 from .checks import some, unknown_ids
+from .formats import VOC
 from .ids import UNKNOWN, stem
 from .landing import landing, objects_in
 from .readings import Reading
@@ -21,13 +22,17 @@ def settle(side: Side, drop: bool, renumber: bool) -> list[Finding]:
     problem, dropped = unknown_ids(
         side.run.rows, side.column, side.taken.rows, side.directory, by_name
     )
-    if fitting := _renumbering(side):
+    if fitting := fitting_renumbering(side):
         text = say("files.numbered", what=side.what, how=fitting.text)
         if renumber:
             side.taken = Reading("renumbered", fitting.rows)
             notes.append(say("files.then", first=text, second=say("files.renumbered")))
             return [Finding("image_ids" if side.directory.are_files else "classes", text)]
         cause = say("files.then", first=text, second=say("files.renumber"))
+    elif (
+        side.is_voc_numbered and not by_name
+    ):  # a class that no file mentions shifts all the later ones
+        cause = say("files.unnumbered_classes")
     elif side.taken.unknown.all():
         cause = _cause(side)
     else:
@@ -53,7 +58,7 @@ def are_new_classes(side: Side) -> bool:
     return True
 
 
-def _renumbering(side: Side) -> Renumbering | None:
+def fitting_renumbering(side: Side) -> Renumbering | None:
     """The renumbering that leaves no id unknown and fits best, if the boxes bear it out."""
     if side.taken.way == "as_own_names":
         return None
@@ -82,12 +87,13 @@ def _cause(side: Side) -> Message:
     if not directory.are_files:
         if isinstance(first, str):
             return say("files.renamed", name=close[0]) if close else say("files.other_names")
-        is_voc = not truth.rows.lists_empty_classes
-        return say("files.unnumbered_classes" if is_voc else "files.other_classes")
+        return say("files.other_classes")
     if len(alike := [name for name in directory.names if stem(name) == stem(str(first))]) > 1:
         return say("files.same_name", names=some(alike))
     if side.taken.unknown.all():
-        return say("files.other_split")
+        are_classes = (truth.classes.by_name(keys) != UNKNOWN).mean() > 0.5
+        is_kit = side.run.rows.box_format == VOC
+        return say("files.class_first" if is_kit and are_classes else "files.other_split")
     if isinstance(first, str) and len(spare) == len(keys):
         return say("files.renamed", name=(close or spare)[0])
     all_filled = len(np.unique(truth.table.images)) == len(directory.ids)

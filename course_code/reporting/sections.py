@@ -35,7 +35,7 @@ def views(values: Values) -> list[Section]:
     # A repair that reading had to make is already in the scores.
     unmended = {each["cause"] for each in values["findings"] if each["ap_after"] != values["ap"]}
     if not values["objects"] or not values["detections"]:
-        makers = [_scores]
+        makers = [_comparison, _scores]
     elif unmended & _IN_THE_FILES:
         makers = [_comparison, _scores, _errors, _classes]
         makers += [_confusions, _withheld] if "classes" in unmended else [_withheld]

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..files.checks import some
 from ..files.disk import names_within
 from ..files.formats import YOLO, are_pixels
 from ..files.ids import without_ending
@@ -14,8 +16,9 @@ from ..files.lines import Lines
 from ..files.photos import sizes_of
 from ..files.rows import IdColumn, ResultRows, TruthRows
 from ..listing import Id
+from ..messages import say
 from .config import Config
-from .layout import Image, find_images
+from .layout import Image, among, find_images
 
 
 def read_truth(
@@ -24,6 +27,12 @@ def read_truth(
     """`wanted` has the stems that the results name. `checked` refuses boxes that are in pixels."""
     images, notes = find_images(config, split, photos, wanted)
     by_id = dict(zip(_ids(images), images, strict=True))
+    sizes = sizes_of({key: image.photo for key, image in by_id.items() if image.photo})
+    # Ultralytics skips labels whose photo is lost or broken. But the photos may just not be here.
+    strays = [image for key, image in by_id.items() if key not in sizes]
+    if strays and sizes and not among(strays, wanted):
+        notes.append(say("files.strays", count=len(strays), names=some([s.name for s in strays])))
+        by_id = {key: by_id[key] for key in sizes}
     labelled = {key: image.labels for key, image in by_id.items() if image.labels}
     lines = Lines(config.path, list(labelled.values()))
     values, counts = lines.numbers(lines.text, "files.bad_label")
@@ -33,15 +42,19 @@ def read_truth(
     )
     if checked:
         lines.refuse(are_pixels(boxes), "files.label_in_pixels")
-    found = {key: image.photo for key, image in by_id.items() if image.photo}
+    kept = _distinct(lines)
+    if repeats := len(boxes) - len(kept):
+        notes.append(say("files.repeated_labels", count=repeats))
     return TruthRows(
-        path=config.path, boxes=boxes, box_format=YOLO, place=lines.place, notes=notes,
+        path=config.path, boxes=boxes[kept], box_format=YOLO, notes=notes,
+        place=lambda row: lines.place(kept[row]),
         sources=[*lines.paths, *{image.listed_in for image in images if image.listed_in}],
-        images=IdColumn(list(labelled), lines.file), classes=classes,
+        images=IdColumn(list(labelled), lines.file[kept]),
+        classes=IdColumn(classes.ids, classes.places[kept]),
         listed_images={key: image.name.removesuffix(".txt") for key, image in by_id.items()},
-        listed_classes=dict(enumerate(config.names)),
-        image_sizes=sizes_of(found), photos=found,
-        lists_empty_images=not any(image.name.endswith(".txt") for image in images),
+        listed_classes=dict(enumerate(config.names)), image_sizes=sizes,
+        photos={key: image.photo for key, image in by_id.items() if image.photo},
+        lists_empty_images=not any(image.name.endswith(".txt") for image in by_id.values()),
     )  # fmt: skip
 
 
@@ -49,15 +62,20 @@ def read_results(lines: Lines, keypoint_numbers: int, checked: bool) -> ResultRo
     """A file for each image, with the confidence last on each line."""
     values, counts = lines.numbers(lines.text, "files.bad_result")
     lines.refuse((counts == 5) | (counts == 5 + keypoint_numbers), "files.no_confidence")
+    ends = np.cumsum(counts)  # (N,)
+    scores = values[ends - 1]
+    if checked and (scores == scores.round()).all() and (counts <= 7).all():
+        lines.refuse(scores > 1, "files.track_ids")
     classes, boxes = _parse(lines, values, counts, counts - 1, keypoint_numbers, "files.bad_result")
-    if checked and (pixels := are_pixels(boxes)).sum() > len(boxes) / 10:
+    leading = values[(ends - counts)[:, None] + np.arange(1, 6)]  # (N, 5)
+    if checked and (pixels := are_pixels(leading[:, :4])).sum() > len(boxes) / 10:
         lines.refuse(pixels, "files.result_in_pixels")
     filled, places = np.unique(lines.file, return_inverse=True)
     names = names_within(lines.folder, [lines.paths[file] for file in filled])
     return ResultRows(
-        path=lines.folder, boxes=boxes, box_format=YOLO, scores=values[np.cumsum(counts) - 1],
+        path=lines.folder, boxes=boxes, box_format=YOLO, scores=scores,
         images=IdColumn([name[: -len(".txt")] for name in names], places), classes=classes,
-        place=lines.place, counts_classes=True, sources=lines.paths,
+        place=lines.place, leading=leading, sources=lines.paths,
     )  # fmt: skip
 
 
@@ -78,6 +96,12 @@ def _parse(
             boxes[row] = *(low + high) / 2, *high - low
     ids, places = np.unique(labels.astype(int), return_inverse=True)
     return IdColumn(ids.tolist(), places), boxes
+
+
+def _distinct(lines: Lines) -> Ints:
+    """The rows that are left if a line counts once in its file, as it does in Ultralytics."""
+    keys = zip(lines.file.tolist(), map(str.strip, lines.text), strict=True)
+    return np.sort(np.fromiter(dict(zip(keys, count())).values(), int))
 
 
 def _ids(images: list[Image]) -> list[Id]:

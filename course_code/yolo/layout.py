@@ -42,7 +42,7 @@ def find_images(
     tried = {}
     for name in config.splits if split is None else [split]:
         tried[name] = images, _ = _images(config, config.splits[name])
-        if images and 2 * _among(images, wanted) >= len(wanted):
+        if images and 2 * among(images, wanted) >= len(wanted):
             break
     else:
         name = next(iter(tried))
@@ -56,7 +56,7 @@ def find_images(
     if lost or not any(image.labels for image in images):
         entries = some(lost or config.splits[name])
         raise ValueError(say("files.no_labels", path=config.path, split=name, entries=entries))
-    return _without_strays(images, wanted, notes), notes
+    return images, notes
 
 
 def rival_splits(config: Config, wanted: Collection[Id]) -> list[str]:
@@ -68,19 +68,11 @@ def rival_splits(config: Config, wanted: Collection[Id]) -> list[str]:
         return []
     held = {name: _images(config, list(at))[0] for at, name in tests.items()}
     labelled = [name for name in config.splits if any(i.labels for i in held.get(name, []))]
-    return [name for name in labelled if _among(held[name], wanted) >= len(wanted)]
+    return [name for name in labelled if among(held[name], wanted) >= len(wanted)]
 
 
-def _without_strays(images: list[Image], wanted: Collection[Id], notes: list[str]) -> list[Image]:
-    """Ultralytics skips a label file without a photo. But the photos may just not be here."""
-    strays = [image for image in images if image.photo is None and image.name.endswith(".txt")]
-    if not strays or not any(image.photo for image in images) or _among(strays, wanted):
-        return images
-    notes.append(say("files.strays", count=len(strays), names=some([s.name for s in strays])))
-    return [image for image in images if image.photo or not image.name.endswith(".txt")]
-
-
-def _among(images: list[Image], wanted: Collection[Id]) -> int:
+def among(images: list[Image], wanted: Collection[Id]) -> int:
+    """How many of the images the results name."""
     return sum(as_number(stem(image.name)) in wanted for image in images) if wanted else 0
 
 
@@ -123,9 +115,10 @@ def _places(here: str, root: str, entry: str) -> Iterator[str]:
         if parts[start:] == ["images"] and start and _A_SPLIT.fullmatch(parts[start - 1]):
             break  # of valid/images, "images" alone would be those of every split
         yield os.path.join(here, *parts[start:])
-    if root:  # a data.yaml that is kept beside its data set, or among settings
-        yield os.path.join(os.path.dirname(here), *parts)
-        yield os.path.join(os.path.dirname(here), "datasets", *parts)
+    if root:  # a data.yaml beside its data set or among settings, or a path from where one works
+        for base in (os.path.dirname(here), str(Path.cwd())):
+            yield os.path.join(base, *parts)
+            yield os.path.join(base, "datasets", *parts)
 
 
 def _labels_of(folder: str) -> str:

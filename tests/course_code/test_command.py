@@ -117,6 +117,7 @@ def test_json_has_the_promised_keys(run):
         ([*pair("no_info"), "--against", "absent.json"], "absent.json: No such file"),
         ([*pair("no_info"), "--images", pair("no_info")[0]], "no folder"),
         ([*pair("no_info"), "--cap", "0"], "--cap"),
+        ([*pair("no_info"), "--resamples", "1"], "40 or more"),
         ([*pair("no_info"), "--precision", "90"], "such as 0.9"),
         ([*pair("no_info"), "--recall", "nan"], "--recall"),
         ([*pair("no_info"), "--site", "example.org"], "https://"),
@@ -212,7 +213,7 @@ def test_repair_applies_the_renumbering_that_a_refusal_names(name, run, tmp_path
 
 
 def test_a_note_on_the_other_run_says_so(run):
-    options = "--against", pair("unknown_image")[1], "--drop-unknown", "--resamples", 5, "--json"
+    options = "--against", pair("unknown_image")[1], "--drop-unknown", "--resamples", 40, "--json"
     (note,) = json.loads(run(*pair("no_info"), *options))["notes"]
     assert note.startswith("In the other run") and "90417" in note
 

@@ -265,3 +265,36 @@ def test_both_languages_of_a_message_have_the_same_fields():
     for message in topic("files").values():
         en, zh = ({p[1] for p in string.Formatter().parse(message[key])} for key in ("en", "zh"))
         assert en - {None} == zh - {None}
+
+
+def with_boxes(records, change):
+    return [record | {"bbox": change(*record["bbox"])} for record in records]
+
+
+def test_centres_in_both_files_are_refused(tmp_path):
+    truth, results = scene(images=40)
+    expected = scores_of(*as_coco(tmp_path, truth, results))
+
+    def centred(x, y, w, h):
+        return [x + w / 2, y + h / 2, w, h]
+
+    truth["annotations"] = with_boxes(truth["annotations"], centred)
+    paths = as_coco(tmp_path, truth, with_boxes(results, centred))
+    with pytest.raises(ValueError, match="--truth-format cxcywh"):
+        read(*paths)
+    assert scores_of(*paths, truth_format="cxcywh", results_format="cxcywh") == approx(expected)
+
+
+@pytest.mark.parametrize("save", [as_coco, as_yolo, as_voc])
+@pytest.mark.parametrize("factor", [0.5, 0.7, 1.28])
+def test_scaled_boxes_are_not_taken_for_another_format(factor, save, tmp_path):
+    truth, results = scene(images=40)
+    scaled = with_boxes(results, lambda *box: [factor * value for value in box])
+    assert len(read(*save(tmp_path, truth, scaled)).detections) == len(results)
+
+
+def test_images_that_are_numbered_otherwise_are_not_added_as_empty(tmp_path):
+    truth, results = scene()
+    shifted = [record | {"image_id": record["image_id"] - 1} for record in results]
+    with pytest.raises(ValueError, match="1 too low"):
+        read(*as_coco(tmp_path, truth, shifted), add_empty_images=True)

@@ -107,3 +107,37 @@ def test_classes_txt_gives_the_order_of_numbered_classes(paths, expected, tmp_pa
     run = as_yolo(tmp_path, truth, results)[1]
     write(paths[0] / "classes.txt", "wine_glass\ncup\nbowl\n")
     assert scores_of(paths[0], run) == expected
+
+
+def test_each_split_may_have_a_folder(paths, expected, tmp_path):
+    write(tmp_path / "set/train/trained_on.xml", (paths[0] / "shot_1.xml").read_text())
+    paths[0].rename(tmp_path / "set/valid")
+    assert scores_of(tmp_path / "set", paths[1]) == expected
+    assert scores_of(tmp_path / "set", paths[1], split="valid") == expected
+    write(paths[1] / "comp4_det_test_sofa.txt", "stray 0.9 5 5 60 60")
+    assert scores_of(tmp_path / "set", paths[1], drop_unknown=True) == expected
+
+
+def test_results_with_sizes_for_corners_are_refused(paths, expected):
+    for path in paths[1].iterdir():
+        rows = [line.split() for line in path.read_text().splitlines()]
+        boxes = [(*row[:2], *map(float, row[2:])) for row in rows]
+        lines = [f"{i} {s} {x - 1} {y - 1} {r - x + 1} {b - y + 1}" for i, s, x, y, r, b in boxes]
+        write(path, "\n".join(lines))
+    with pytest.raises(ValueError, match="--results-format xywh"):
+        read(*paths)
+    assert scores_of(*paths, results_format="xywh") == expected
+
+
+def test_a_file_for_each_image_with_the_class_first_is_named(paths, tmp_path):
+    write(tmp_path / "other/shot_1.txt", "cup 0.9 5 5 60 60")
+    with pytest.raises(ValueError, match="These are class names"):
+        read(paths[0], tmp_path / "other")
+
+
+def test_dropping_is_not_offered_where_the_order_of_classes_is_unknown(paths, tmp_path):
+    truth, results = scene()
+    truth["categories"].insert(1, {"id": 9, "name": "can"})
+    results[-1]["category_id"] = 9
+    with pytest.raises(ValueError, match=r"classes\.txt.*each line\.$"):
+        read(paths[0], as_yolo(tmp_path, truth, results)[1])

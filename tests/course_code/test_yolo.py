@@ -79,7 +79,7 @@ def test_what_needs_the_photos_says_so_and_takes_their_folder(paths, expected, t
     assert scores_of(paths[0], pixels, images=tmp_path / "elsewhere") == expected
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "TIFF"])
+@pytest.mark.parametrize("kind", ["JPEG", "TIFF", "PNG", "WEBP"])
 @pytest.mark.parametrize("orientation", [3, 6, 8])
 def test_sizes_follow_the_exif_tag(orientation, kind, paths, tmp_path):
     (tmp_path / "images/val/shot_1.jpg").unlink()
@@ -110,6 +110,9 @@ def test_labels_without_a_photo_count_only_if_the_model_saw_such_images(paths, e
     write(tmp_path / "labels/val/classes.txt", "bowl\ncup\nwine_glass")
     write(tmp_path / "labels/val/._shot_1.txt", b"\0\5\26\7")
     assert scores_of(*paths) == expected and "'deleted.txt'" in read(*paths).notes[0]
+    write(tmp_path / "images/val/deleted.jpg", b"")
+    assert scores_of(*paths) == expected and "'deleted.jpg'" in read(*paths).notes[0]
+    (tmp_path / "images/val/deleted.jpg").unlink()
     (tmp_path / "labels/val/deleted.txt").unlink()
     (tmp_path / "images/val/shot_1.jpg").unlink()
     assert scores_of(*paths)[:3] == approx(expected.expected[:3])
@@ -137,8 +140,59 @@ def test_polygons_among_boxes(paths, expected, tmp_path):
 def test_keypoints_are_not_taken_for_a_polygon(paths, expected, tmp_path):
     for folder in (tmp_path / "labels/val", paths[1]):
         rewrite(folder, lambda _, *row: (*row[:5], 0.1, 0.2, 2, 0.9, 0.8, 1, *row[5:]))
+    with pytest.raises(ValueError, match=r"keypoints.*kpt_shape"):
+        read(as_coco(tmp_path, *scene())[0], paths[1])
     edit(paths[0], "names", "kpt_shape: [2, 3]\nnames")
     assert scores_of(*paths) == expected
+
+
+@pytest.mark.parametrize("name", ["xyxy-fraction", "xywh-fraction"])
+def test_results_in_another_format_are_refused_with_its_name(name, paths, expected):
+    def change(_, label, x, y, w, h, score):
+        last = (x + w / 2, y + h / 2) if name == "xyxy-fraction" else (w, h)
+        return label, x - w / 2, y - h / 2, *last, score
+
+    rewrite(paths[1], change)
+    with pytest.raises(ValueError, match=f"--results-format {name}"):
+        read(*paths)
+    assert scores_of(*paths, results_format=name) == expected
+
+
+@pytest.mark.parametrize("kept", [5, 6])
+def test_a_trackers_ids_are_not_taken_for_confidences(kept, paths):
+    rewrite(paths[1], lambda k, *row: (*row[:kept], k + 1))
+    with pytest.raises(ValueError, match="tracker's id"):
+        read(*paths)
+
+
+def test_a_repeated_label_counts_once_as_in_ultralytics(paths, expected, tmp_path):
+    path = tmp_path / "labels/val/shot_2.txt"
+    write(path, path.read_text() * 2)
+    assert scores_of(*paths) == expected and "(4)" in read(*paths).notes[0]
+    write(path, path.read_text() + "0 .5 .5 -.1 .1")
+    with pytest.raises(ValueError, match="line 9 has a negative size"):
+        read(*paths)
+
+
+def test_a_path_may_start_from_the_working_directory(paths, expected, tmp_path, monkeypatch):
+    config = write(
+        tmp_path / "my/settings/a.yaml", f"path: {tmp_path.name}\nval: images/val\n{NAMES}"
+    )
+    monkeypatch.chdir(tmp_path.parent)
+    assert scores_of(config, paths[1]) == expected
+
+
+def test_an_added_empty_image_needs_no_photo_beside_results_in_pixels(paths, expected, tmp_path):
+    (tmp_path / "images/val/shot_3.jpg").unlink()
+    results = [each | {"image_id": f"shot_{each['image_id']}"} for each in scene()[1]]
+    assert (
+        scores_of(paths[0], write(tmp_path / "a.json", results), add_empty_images=True) == expected
+    )
+
+
+def test_a_data_yaml_given_as_results(paths):
+    with pytest.raises(ValueError, match="swapped"):
+        read(*reversed(paths))
 
 
 def test_a_confidence_before_the_box_is_noticed(paths):

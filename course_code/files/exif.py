@@ -1,0 +1,45 @@
+"""The EXIF rotation of PNG and WebP photos, which OpenCV applies and imagesize does not read."""
+
+import struct
+from collections.abc import Iterator
+from os import SEEK_CUR
+from typing import BinaryIO
+
+_ORIENTATION = 274  # the number of that tag
+_ON_ITS_SIDE = (5, 6, 7, 8)
+_LONGEST = 2**16  # bytes of EXIF that are looked through
+
+
+def is_on_its_side(photo: BinaryIO) -> bool:
+    """Whether such a photo is stored with its width and height swapped."""
+    try:
+        for name, length in _chunks(photo):
+            if name.upper() == b"EXIF":
+                return _orientation(photo.read(min(length, _LONGEST))) in _ON_ITS_SIDE
+    except struct.error:  # the file ended first
+        pass
+    return False
+
+
+def _chunks(photo: BinaryIO) -> Iterator[tuple[bytes, int]]:
+    """The name and length of each chunk, with the file at the start of its content."""
+    photo.seek(0)
+    signature = photo.read(8)
+    if signature.startswith(b"\x89PNG"):
+        while (head := struct.unpack(">I4s", photo.read(8)))[1] != b"IDAT":  # the pixels come last
+            yield head[1], head[0]
+            photo.seek(head[0] + 4, SEEK_CUR)  # past a checksum
+    elif signature.startswith(b"RIFF") and photo.read(4) == b"WEBP":
+        while True:
+            name, length = struct.unpack("<4sI", photo.read(8))
+            yield name, length
+            photo.seek(length + length % 2, SEEK_CUR)
+
+
+def _orientation(exif: bytes) -> int | None:
+    exif = exif.removeprefix(b"Exif\0\0")
+    order = "<" if exif.startswith(b"II") else ">"
+    (start,) = struct.unpack_from(f"{order}I", exif, 4)
+    (count,) = struct.unpack_from(f"{order}H", exif, start)
+    entries = exif[start + 2 : start + 2 + 12 * count]  # each a tag, a type, a count and a value
+    return dict(struct.iter_unpack(f"{order}H6xH2x", entries)).get(_ORIENTATION)
