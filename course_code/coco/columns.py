@@ -4,42 +4,52 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
-from math import nan
+from math import isnan, nan
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Floats
 from ..files.rows import IdColumn
 from ..listing import Id
 from .records import Annotation, Result
 
-_ROW = np.dtype([("box", "=f8", 4), ("value", "=f8"), ("image", "=i4"), ("class", "=i4")])
-_pack = struct.Struct("=5d2i").pack
+_SHARED = [("image", "=i4"), ("class", "=i4"), ("box", "=f8", 4)]
+_ANNOTATION = np.dtype([*_SHARED, ("area", "=f8"), ("crowd", "?"), ("ignore", "?")], align=True)
+_RESULT = np.dtype([*_SHARED, ("score", "=f8")])
+_pack_annotation, _pack_result = struct.Struct("=2i5d2?6x").pack, struct.Struct("=2i5d").pack
 
-Columns = tuple[Floats, Floats, IdColumn, IdColumn]
-
-
-def of_annotations(records: Sequence[Annotation]) -> Columns:
-    """Boxes, areas (NaN for none), images and classes."""
-    images, classes = _places(), _places()
-    rows = [
-        _pack(x, y, w, h, nan if area is None else area, images[r.image_id], classes[r.category_id])
-        for r in records
-        for (x, y, w, h), area in [(r.bbox, r.area)]
-    ]
-    return _unpacked(bytearray().join(rows), images, classes)
+Columns = tuple[NDArray[np.void], IdColumn, IdColumn]
+"""The rows, with the fields that are named above, and their images and classes."""
 
 
-def of_results(batches: Iterable[Sequence[Result]]) -> Columns:
-    """Boxes, scores, images and classes."""
+def of_annotations(batches: Iterable[Sequence[Annotation]]) -> tuple[Columns, list[object]]:
+    """The columns and the annotations' own ids. An area that is not given is NaN."""
     images, classes, packed = _places(), _places(), bytearray()
+    ids: list[object] = []
     for batch in batches:
         packed += b"".join([
-            _pack(x, y, w, h, r.score, images[r.image_id], classes[r.category_id])
+            _pack_annotation(
+                images[r.image_id], classes[r.category_id], x, y, w, h,
+                nan if r.area is None else r.area,
+                r.iscrowd and not isnan(r.iscrowd),  # tables write NaN for an empty cell
+                r.ignore and not isnan(r.ignore),
+            )
             for r in batch
             for x, y, w, h in [r.bbox]
         ])  # fmt: skip
-    return _unpacked(packed, images, classes)
+        ids += [record.id for record in batch]
+    return _unpacked(np.frombuffer(packed, _ANNOTATION), images, classes), ids
+
+
+def of_results(batches: Iterable[Sequence[Result]]) -> Columns:
+    images, classes, packed = _places(), _places(), bytearray()
+    for batch in batches:
+        packed += b"".join([
+            _pack_result(images[r.image_id], classes[r.category_id], x, y, w, h, r.score)
+            for r in batch
+            for x, y, w, h in [r.bbox]
+        ])  # fmt: skip
+    return _unpacked(np.frombuffer(packed, _RESULT), images, classes)
 
 
 def _places() -> dict[Id, int]:
@@ -47,7 +57,5 @@ def _places() -> dict[Id, int]:
     return defaultdict(count().__next__)
 
 
-def _unpacked(packed: bytearray, images: Iterable[Id], classes: Iterable[Id]) -> Columns:
-    rows = np.frombuffer(packed, _ROW)
-    in_image, of_class = IdColumn([*images], rows["image"]), IdColumn([*classes], rows["class"])
-    return rows["box"], rows["value"], in_image, of_class
+def _unpacked(rows: NDArray[np.void], images: Iterable[Id], classes: Iterable[Id]) -> Columns:
+    return rows, IdColumn([*images], rows["image"]), IdColumn([*classes], rows["class"])

@@ -3,14 +3,16 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 
 from ..files.disk import as_text, refuse_too_large
 from ..messages import say
-from .records import Result
+
+Batch = TypeVar("Batch")
 
 _BATCH = 50_000  # bytes
 _LAST_GAP = re.compile(rb"(?s).*\}\s*(,)\s*\{")
@@ -29,19 +31,28 @@ def read_json(path: Path) -> bytes:
     return data
 
 
-def in_batches(file: BinaryIO) -> Iterator[list[Result]]:
+def _parts(source: BinaryIO | msgspec.Raw) -> Iterator[bytes | memoryview]:
+    """A file, or a value in one, a batch's length at a time."""
+    if not isinstance(source, msgspec.Raw):
+        return iter(partial(source.read, _BATCH), b"")
+    view = memoryview(source)
+    return (view[start : start + _BATCH] for start in range(0, len(view), _BATCH))
+
+
+def in_batches(source: BinaryIO | msgspec.Raw, shape: type[Batch]) -> Iterator[Batch]:
     """Decode a list a few hundred records at a time, which halves the time and saves the memory.
 
     A cut anywhere but between two records leaves a bracket or quote open, and so cannot decode.
     """
-    decoder, rest = msgspec.json.Decoder(list[Result], strict=False), b""
-    while more := file.read(_BATCH + len(rest)):
-        if gap := _LAST_GAP.match(more):
-            yield decoder.decode(b"".join([rest, more[: gap.start(1)], b"]"]))
-            rest = b"[" + more[gap.end(1) :]
+    decoder = msgspec.json.Decoder(shape, strict=False)
+    waiting: list[bytes | memoryview] = []
+    for part in _parts(source):
+        if gap := _LAST_GAP.match(part):
+            yield decoder.decode(b"".join([*waiting, part[: gap.start(1)], b"]"]))
+            waiting = [b"[", part[gap.end(1) :]]
         else:
-            rest += more
-    yield decoder.decode(rest)
+            waiting.append(part)
+    yield decoder.decode(b"".join(waiting))
 
 
 def decode(path: Path, data: bytes, shape: Any) -> Any:

@@ -7,9 +7,8 @@ from io import BytesIO
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
+import msgspec
 
-from ..arrays import Bools
 from ..files import DataSet
 from ..files.disk import refuse_too_large
 from ..files.pairing import Options, pair
@@ -18,7 +17,7 @@ from ..listing import Id
 from ..messages import say
 from . import columns
 from .decoding import decode, in_batches, read_json
-from .records import Image, Result, ResultsFile, TruthFile
+from .records import Annotation, Image, Result, ResultsFile, TruthFile, TruthOutline
 
 
 def read_coco(
@@ -41,10 +40,19 @@ def read_coco(
 
 def read_truth(path: Path) -> TruthRows:
     """A file that does not list its images or classes has those that it mentions."""
-    file: TruthFile = decode(path, read_json(path), TruthFile)
-    records, images = file.annotations, file.images or []
-    boxes, areas, in_image, of_class = columns.of_annotations(records)
-    ids = [record.id for record in records]
+    data = read_json(path)
+    with suppress(ValueError, RecursionError):  # only for speed, as in `read_results`
+        outline = msgspec.json.decode(data, type=TruthOutline, strict=False)
+        return _truth(path, in_batches(outline.annotations, list[Annotation]), outline)
+    file: TruthFile = decode(path, data, TruthFile)
+    return _truth(path, [file.annotations], file)
+
+
+def _truth(
+    path: Path, batches: Iterable[list[Annotation]], file: TruthFile | TruthOutline
+) -> TruthRows:
+    (rows, in_image, of_class), ids = columns.of_annotations(batches)
+    images = file.images or []
 
     def place(row: int) -> str:
         key = "files.record" if ids[row] is None else "files.annotation"
@@ -52,7 +60,7 @@ def read_truth(path: Path) -> TruthRows:
 
     is_lvis = any(image.neg_category_ids is not None for image in images)
     return TruthRows(
-        path=path, boxes=boxes, box_format=None, images=in_image, classes=of_class, place=place,
+        path=path, boxes=rows["box"], box_format=None, images=in_image, classes=of_class,
         listed_images=_listed(path, [(image.id, _name(image)) for image in images])
         or dict.fromkeys(in_image.ids),
         listed_classes=_listed(path, [(each.id, each.name) for each in file.categories or []])
@@ -62,8 +70,7 @@ def read_truth(path: Path) -> TruthRows:
             for image in images
             if image.width and image.height and 0 < image.width < 1e9 and 0 < image.height < 1e9
         },
-        areas=areas, crowd=_flags([record.iscrowd for record in records]),
-        ignore=_flags([record.ignore for record in records]),
+        areas=rows["area"], crowd=rows["crowd"], ignore=rows["ignore"], place=place,
         absent=_pairs(images, "neg_category_ids") if is_lvis else None,
         incomplete=_pairs(images, "not_exhaustive_category_ids") if is_lvis else (),
     )  # fmt: skip
@@ -74,10 +81,10 @@ def read_results(path: Path) -> ResultRows:
     refuse_too_large(path, [path])
     if path.is_file():  # only for speed: most files need no mending, and are never held whole
         with suppress(ValueError, RecursionError), path.open("rb") as stream:
-            return _results(path, in_batches(stream), ResultsFile([]))
+            return _results(path, in_batches(stream, list[Result]), ResultsFile([]))
     data = read_json(path)
     with suppress(ValueError, RecursionError):
-        return _results(path, in_batches(BytesIO(data)), ResultsFile([]))
+        return _results(path, in_batches(BytesIO(data), list[Result]), ResultsFile([]))
     whole = decode(path, data, list[Result] | ResultsFile)  # it is no plain list; this says why
     file = ResultsFile(whole) if isinstance(whole, list) else whole
     return _results(path, [file.annotations], file)
@@ -96,10 +103,10 @@ def _results(path: Path, batches: Iterable[list[Result]], file: ResultsFile) -> 
                     record.image_id = file_names[record.file_name] = record.file_name
         return batch
 
-    boxes, scores, images, classes = columns.of_results(map(by_file, batches))
+    rows, images, classes = columns.of_results(map(by_file, batches))
     images = _named(images, file_names)
     return ResultRows(
-        path=path, boxes=boxes, box_format=None, scores=scores,
+        path=path, boxes=rows["box"], box_format=None, scores=rows["score"],
         images=replace(images, ids=[own_ids.get(key, key) for key in images.ids]),
         classes=_named(classes, {each.id: each.name for each in file.categories or []}),
         place=lambda row: say("files.record", path=path, row=row),
@@ -122,11 +129,6 @@ def _name(image: Image) -> Id | None:
     if image.file_name is None and isinstance(image.coco_url, str):
         return image.coco_url.rpartition("/")[2]
     return image.file_name
-
-
-def _flags(values: list[float | None]) -> Bools:
-    """Null and NaN, which tables write for an empty cell, are not set."""
-    return np.abs(np.array(values, dtype=float)) > 0 if any(values) else np.zeros(len(values), bool)
 
 
 def _pairs(images: Sequence[Image], key: str) -> list[tuple[Id, Id]]:

@@ -44,6 +44,14 @@ class TruthFile(msgspec.Struct):
     categories: list[Category] | None = None
 
 
+class TruthOutline(msgspec.Struct):
+    """The same with its annotations left as they are written, to be decoded in batches."""
+
+    annotations: msgspec.Raw
+    images: list[Image] | None = None
+    categories: list[Category] | None = None
+
+
 class ResultsFile(msgspec.Struct):
     annotations: list[Result]
     images: list[Image] | None = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from ..findings.finding import Finding
 from ..listing import Id, Listing
@@ -15,7 +14,7 @@ class DataSet:
 
     Images and classes are numbered in the order of their ids: `truths.images` indexes `image_ids`
     and `image_names`, and `truths.labels` indexes `class_ids` and `class_names`. `notes` says what
-    was dropped, and how anything doubtful was read. `photos` has the file of each image that the
+    was dropped, and how anything doubtful was read. `photos` has the path of each image that the
     truth led to, by its position. `renumbered` has any renumbering that was applied.
     `sources` has the path of every file that was read.
     """
@@ -23,7 +22,7 @@ class DataSet:
     truths: Truths
     detections: Detections
     notes: list[str]
-    photos: Mapping[int, Path] = field(default_factory=dict)
+    photos: Mapping[int, str] = field(default_factory=dict)
     renumbered: Sequence[Finding] = ()
     sources: Sequence[str] = field(default=(), repr=False)
 

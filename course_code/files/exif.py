@@ -2,7 +2,9 @@
 
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from os import SEEK_CUR
+from pathlib import Path
 from typing import BinaryIO
 
 _ORIENTATION = 274  # the number of that tag
@@ -10,20 +12,19 @@ _ON_ITS_SIDE = (5, 6, 7, 8)
 _LONGEST = 2**16  # bytes of EXIF that are looked through
 
 
-def is_on_its_side(photo: BinaryIO) -> bool:
-    """Whether such a photo is stored with its width and height swapped."""
-    try:
+def is_on_its_side(path: str) -> bool:
+    """Whether this is such a photo, and is stored with its width and height swapped."""
+    if not path.lower().endswith((".png", ".webp")):
+        return False
+    with Path(path).open("rb") as photo, suppress(struct.error):  # the file may end first
         for name, length in _chunks(photo):
             if name.upper() == b"EXIF":
                 return _orientation(photo.read(min(length, _LONGEST))) in _ON_ITS_SIDE
-    except struct.error:  # the file ended first
-        pass
     return False
 
 
 def _chunks(photo: BinaryIO) -> Iterator[tuple[bytes, int]]:
     """The name and length of each chunk, with the file at the start of its content."""
-    photo.seek(0)
     signature = photo.read(8)
     if signature.startswith(b"\x89PNG"):
         while (head := struct.unpack(">I4s", photo.read(8)))[1] != b"IDAT":  # the pixels come last

@@ -49,7 +49,7 @@ def pair(rows: TruthRows, results: Sequence[ResultRows], options: Options) -> li
     if (completed := _completed(rows, runs, options.add_empty_images)) is not rows:
         truth, runs = read(completed)
     known = truth.rows.photos
-    photos = {row: Path(known[key]) for row, key in enumerate(truth.images.ids) if key in known}
+    photos = {row: known[key] for row, key in enumerate(truth.images.ids) if key in known}
     sets = []
     for run in runs:
         renumbered = settle(run.images, options.drop_unknown, options.renumber)

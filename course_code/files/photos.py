@@ -1,7 +1,7 @@
 """Find the photos of a data set, and read their sizes from their headers."""
 
+import os
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,10 +25,10 @@ def sizes_of(photos: Mapping[Id, str]) -> dict[Id, tuple[float, float]]:
 
     sizes = {}
     for key, path in photos.items():
-        with suppress(OSError), open(path, "rb") as photo:  # noqa: PTH123
-            width, height = imagesize.get(photo)
-            if min(width, height) > 0:
-                sizes[key] = (height, width) if is_on_its_side(photo) else (width, height)
+        # Bytes, since imagesize would fetch text that looks like an address.
+        width, height = imagesize.get(os.fsencode(path))
+        if min(width, height) > 0:
+            sizes[key] = (height, width) if is_on_its_side(path) else (width, height)
     return sizes
 
 

@@ -15,6 +15,7 @@ from .ids import UNKNOWN, Directory
 from .rows import IdColumn, TruthRows
 
 NOMINAL_SIDE = 640  # stands in for unknown sizes: stretching an image changes no IoU
+_ENOUGH = 10_000  # boxes, to tell their format by
 
 
 class Truth:
@@ -49,7 +50,10 @@ class Truth:
             self.frames = np.full_like(image_sizes, NOMINAL_SIDE)
             image_sizes = np.full_like(image_sizes, np.nan)
         if rows.is_coco and box_format is None:
-            suspicion = formats.suspect_truth(boxes, areas, image_sizes[images])
+            tried = slice(None, None, len(boxes) // _ENOUGH + 1)
+            suspicion = formats.suspect_truth(
+                boxes[tried], areas[tried], image_sizes[images[tried]]
+            )
             formats.refuse(rows.path, suspicion, "truth")
         if written.endswith("-fraction"):
             self.require_sizes(images)
@@ -86,12 +90,13 @@ class Truth:
 
     def _looked_up(self, column: IdColumn, directory: Directory, drop_unknown: bool) -> Ints:
         found = directory.by_id(column.ids)
-        if UNKNOWN in found[column.places]:
+        rows: Ints = found[column.places]
+        if UNKNOWN in rows:
             problem, dropped = unknown_ids(self.rows, column, found, directory)
             if not drop_unknown:
                 raise ValueError(say("files.then", first=problem, second=say("files.or_drop")))
             self.notes.append(dropped)
-        return found[column.places]
+        return rows
 
     def _crowds(self, crowd: Bools) -> Bools:
         """Some exporters set `iscrowd` on every mask, to say how the mask is stored."""

@@ -139,7 +139,8 @@ def test_file_names_win_over_ids_made_up_from_them(clean, save):
 @pytest.mark.parametrize("extra", [{}, {"mask": {"counts": "a},{b"}}, {"parts": [{}, {}, {}]}])
 def test_where_a_long_file_is_cut_changes_nothing(extra, indent, clean, save, monkeypatch):
     expected = scores_of(*save(*clean))
-    paths = save(clean[0], json.dumps([extra | result for result in clean[1]], indent=indent))
+    truth = clean[0] | {"annotations": [extra | each for each in clean[0]["annotations"]]}
+    paths = save(truth, json.dumps([extra | result for result in clean[1]], indent=indent))
     for size in (1, 40, 300):
         monkeypatch.setattr(decoding, "_BATCH", size)
         assert scores_of(*paths) == expected

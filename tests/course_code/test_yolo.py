@@ -61,7 +61,7 @@ def test_layouts(name, with_photos, expected, tmp_path):
     files = read(truth, run)
     assert len(files.image_ids) == 8 and files.listing.in_pixels == with_photos
     if with_photos:
-        assert scores_of(truth, run) == expected and files.photos[0].name == "shot_1.jpg"
+        assert scores_of(truth, run) == expected and files.photos[0].endswith("shot_1.jpg")
     else:
         assert scores_of(truth, run)[:6] == approx([*expected.expected[:3], -1, -1, -1])
         assert "photos of 8 of 8" in files.notes[-1]
