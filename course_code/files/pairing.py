@@ -15,7 +15,7 @@ from .photos import with_photos
 from .rows import ResultRows, TruthRows
 from .run import Run
 from .truth import Truth
-from .unknown import are_new_classes, fitting_renumbering, settle
+from .unknown import are_new_classes, may_be_empty, settle
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def _completed(rows: TruthRows, runs: Sequence[Run], add_empty_images: bool) -> 
         unknown = run.images.unknown_keys()
         few = 2 * len(unknown) <= len(run.rows.images.ids)  # more would be another split
         are_empty = add_empty_images or (few and not rows.lists_empty_images)
-        if unknown and are_empty and not fitting_renumbering(run.images):
+        if unknown and are_empty and may_be_empty(run.images):
             images |= {key: key for key in unknown}
         if not rows.lists_empty_classes and are_new_classes(run.classes):
             classes |= {key: key for key in run.classes.unknown_keys()}

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..findings.finding import Finding
 from ..findings.repairs.numbering import Renumbering, renumberings
+from ..listing import Id
 from ..messages import Message, say
 from .checks import some, unknown_ids
 from .formats import VOC
@@ -22,7 +23,7 @@ def settle(side: Side, drop: bool, renumber: bool) -> list[Finding]:
     problem, dropped = unknown_ids(
         side.run.rows, side.column, side.taken.rows, side.directory, by_name
     )
-    if fitting := fitting_renumbering(side):
+    if fitting := _renumbering(side):
         text = say("files.numbered", what=side.what, how=fitting.text)
         if renumber:
             side.taken = Reading("renumbered", fitting.rows)
@@ -33,6 +34,8 @@ def settle(side: Side, drop: bool, renumber: bool) -> list[Finding]:
         side.is_voc_numbered and not by_name
     ):  # a class that no file mentions shifts all the later ones
         cause = say("files.unnumbered_classes")
+    elif twice := _named_twice(side):
+        cause = say("files.named_twice", names=some(twice))
     elif side.taken.unknown.all():
         cause = _cause(side)
     else:
@@ -58,7 +61,23 @@ def are_new_classes(side: Side) -> bool:
     return True
 
 
-def fitting_renumbering(side: Side) -> Renumbering | None:
+def may_be_empty(side: Side) -> bool:
+    """Unknown images are not empty ones if they are the truth's under other ids or names."""
+    return not _named_twice(side) and not _renumbering(side)
+
+
+def _named_twice(side: Side) -> list[Id]:
+    """Two names in the results for one image of the truth, as where a folder holds two runs."""
+    names, rows = side.directory.names, side.taken.rows.tolist()
+    if not side.directory.are_files or any("/" in name for name in names):
+        return []
+    pairs = zip(side.column.ids, rows, strict=True)
+    known = {stem(str(key)): key for key, row in pairs if row != UNKNOWN and isinstance(key, str)}
+    twice = ([known[name], key] for key in side.unknown_keys() if (name := stem(str(key))) in known)
+    return next(twice, [])
+
+
+def _renumbering(side: Side) -> Renumbering | None:
     """The renumbering that leaves no id unknown and fits best, if the boxes bear it out."""
     if side.taken.way == "as_own_names":
         return None

@@ -190,6 +190,15 @@ def test_an_added_empty_image_needs_no_photo_beside_results_in_pixels(paths, exp
     )
 
 
+@pytest.mark.parametrize("photos", ["images/val", None])
+def test_two_runs_in_one_folder_are_refused(photos, tmp_path):
+    truth, run = as_yolo(tmp_path, *scene(), photos)
+    for name in ("val", "val2"):
+        shutil.copytree(run, tmp_path / "runs" / name)
+    with pytest.raises(ValueError, match=r"'val/shot_1', 'val2/shot_1'.*one run"):
+        read(truth, tmp_path / "runs")
+
+
 def test_a_data_yaml_given_as_results(paths):
     with pytest.raises(ValueError, match="swapped"):
         read(*reversed(paths))
