@@ -93,6 +93,7 @@ def webkit(folder):
         settings = {
             "DISPLAY": f":{screen.stdout.readline().strip()}",
             "HOME": str(folder),
+            "WEBKIT_DISABLE_COMPOSITING_MODE": "1",  # without a GPU, it takes most of the time
             "PATH": os.environ["PATH"],
         }
         service = webdriver.WebKitGTKService(path, env=settings)

@@ -13,8 +13,9 @@ from tests.book.contents import NAMES, source, url
 FIRST_VIEW = 250_000  # bytes, compressed as a host would send them
 CUT_OFF = """() => [...document.querySelectorAll(".highlight :is(pre, code)")]
     .filter((text) => text.scrollWidth > text.clientWidth + 1).map((text) => text.textContent)"""
-CLASHES = """() => {
-    const view = document.documentElement.getBoundingClientRect();
+CLASHES = """(svg) => {
+    document.body.innerHTML = svg;
+    const view = document.querySelector("svg").getBoundingClientRect();
     const labels = [...document.querySelectorAll("text")].map((text) => {
         const { left, right, top, bottom, width, height } = text.getBoundingClientRect();
         const air = 0.15 * Math.min(width, height); // a line's box is taller than its ink
@@ -66,9 +67,9 @@ def test_no_label_overlaps_another_or_is_cut_off(browser, site):
     page, clashes = browser.new_page(), {}
     figures = [path for path in site.rglob("*.svg") if "assets" not in path.parts]
     for path in figures:
-        page.goto(path.as_uri())
-        if found := page.evaluate(CLASHES):
-            clashes[page.url] = found
+        if found := page.evaluate(CLASHES, path.read_text(encoding="utf-8")):
+            clashes[path] = found
+    assert page.evaluate(CLASHES, '<svg><text y="20">ab</text><text y="22">cd</text></svg>')
     assert figures and not clashes
 
 

@@ -171,27 +171,28 @@ def test_a_connection_that_goes_quiet_is_given_up(visit):
 
 
 def test_each_runnable_block_prints_what_the_page_shows(visit, address):
-    """One Python runs the blocks of all the pages, as the button would."""
+    """One Python runs the blocks of all the pages, each chapter's in one go."""
     page, wrong, count = visit("install/"), [], 0
     run_page = """async (address) => {
         const { Python } = await import("../assets/python.js");
         window.python ??= new Python();
         const text = await (await fetch(address)).text();
         const blocks = [...new DOMParser().parseFromString(text, "text/html").querySelectorAll(".runnable")];
-        const [found, above] = [[], []];
-        for (const { dataset, children } of blocks) {
+        const examples = blocks.filter((block) => "alone" in block.dataset);
+        const chapter = blocks.filter((block) => !examples.includes(block));
+        const found = [];
+        for (const group of [chapter, ...examples.map((block) => [block])]) {
             let printed = "";
-            const chain = [..."alone" in dataset ? [] : above, ["<block>", dataset.code]];
+            const chain = [["<block>", group.map((block) => block.dataset.code).join("\\n")]];
             const error = await python.call("blocks.run", [chain], { needs: ["blocks.py"], onProgress: (more) => (printed += more) });
-            const shown = [...children[0].querySelectorAll(".go")].map((line) => line.textContent).join(" ");
+            const shown = group.flatMap((block) => [...block.children[0].querySelectorAll(".go")]).map((line) => line.textContent).join(" ");
             found.push([shown, printed + (error?.traceback ?? "")]);
-            if (!("alone" in dataset)) above.push(chain.at(-1));
         }
         return found;
     }"""
     for name in NAMES:
         for shown, printed in page.evaluate(run_page, address + url(name)):
-            count += 1
+            count += bool(shown)
             if shown.split() != printed.split():
                 wrong.append((name, shown, printed))
     assert count > len(NAMES) and not wrong

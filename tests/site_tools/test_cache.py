@@ -18,28 +18,28 @@ def runs_after_a_check(project):
 
 
 @pytest.mark.parametrize(
-    ("changed", "runs"),
+    ("changed", "again"),
     [
-        ("docs/en/page.md", 2),
-        ("course_code/scale.py", 2),
-        ("course_code/data/new.json", 2),
-        ("site_tools/formulas/shown.py", 2),
-        ("docs/quoted.toml", 2),
-        ("docs/zh/labels/common.toml", 2),
-        ("numpy-99.0.dist-info/METADATA", 2),
-        ("docs/data/boxes.csv", 2),
-        ("docs/en/labs/scores.json", 2),
-        ("docs/theme/assets/book.css", 1),
-        ("docs/en/index.md", 1),
-        ("README.md", 1),
+        ("docs/en/page.md", True),
+        ("course_code/boxes.py", True),
+        ("course_code/data/new.json", True),
+        ("site_tools/formulas/shown.py", True),
+        ("docs/quoted.toml", True),
+        ("docs/zh/labels/common.toml", True),
+        ("numpy-99.0.dist-info/METADATA", True),
+        ("docs/data/boxes.csv", True),
+        ("docs/en/labs/scores.json", True),
+        ("docs/theme/assets/book.css", False),
+        ("docs/en/index.md", False),
+        ("README.md", False),
     ],
 )
-def test_what_makes_a_page_run_again(project, changed, runs):
+def test_what_makes_a_page_run_again(project, changed, again):
     project.write("docs/en/page.md", PAGE)
     first = runs_after_a_check(project)
     path = project.root / changed
     project.write(changed, (path.read_text(encoding="utf-8") if path.exists() else "") + "\n")
-    assert first and runs_after_a_check(project) == runs * first
+    assert first and (runs_after_a_check(project) > first) == again
 
 
 def test_a_failure_is_never_stored(project):

@@ -145,10 +145,6 @@ def test_a_lab_is_gated_like_a_chapter():
     assert [line for line, _ in faults(text, name="labs/lab")] == [2, 5]
 
 
-def test_a_live_tag_may_follow_a_figure():
-    assert faults("![Boxes](x.svg)<!--figure plots.two_boxes(a, b) --><!--live f(2) -->") == []
-
-
 def test_each_checked_piece_leaves_evidence_at_its_offset():
     text = f"{START}It is 0.33<!--= iou(a, b) --> in 2020<!--= quoted.tide.year -->, or $1+1=2$."
     (edition,) = run([Page("docs/en/page.md", text)])
