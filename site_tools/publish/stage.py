@@ -121,6 +121,11 @@ class _Writer:
 
 def _typeset(text: str) -> str:
     """Keep punctuation with the math before it, and put no space where a Chinese line wraps."""
+    parts = re.split(r"(?ms)(^ *```.*?^ *```$)", text)  # the lines in a fence stay as they are
+    return "".join(part if k % 2 else _typeset_prose(part) for k, part in enumerate(parts))
+
+
+def _typeset_prose(text: str) -> str:
     marks = f"{MARK}*+"
     text = re.sub(rf"(?<=[{_CHINESE}])({marks})\n *(?={marks}[{_CHINESE}])", r"\1", text)
     text = re.sub(
