@@ -7,6 +7,7 @@ Each figure is the best of five fresh processes. CPU time is on one thread; wall
 Rust peers use every core. All contestants must give the same twelve numbers. Linux or macOS only.
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -56,6 +57,7 @@ def measure(tool: str, work: str, paths: list[str], environment: dict[str, str])
 
 
 def main(names: list[str]) -> None:
+    compileall.compile_dir("course_code", quiet=1)  # as pip has done for the peers
     print(f"{'workload':<13}{'work':<9}{'tool':<23}{'CPU s':>8}{'× ours':>8}{'wall s':>8}{'MB':>7}")
     for given in names:
         name, paths = Path(given).name[:12], [f"{given}/gt.json", f"{given}/dt.json"]

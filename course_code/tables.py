@@ -65,7 +65,8 @@ class _Table:
         now, given = corner_area(self.boxes), self._given_areas
         # (x + w) - x can round away from w, and so cross a threshold that pycocotools does not.
         # So the area as given stands for as long as the corners agree with it.
-        return np.where(np.abs(now - given) <= 1e-9 * np.abs(given), given, now)
+        np.copyto(now, given, where=np.abs(now - given) <= 1e-9 * np.abs(given))
+        return now
 
     @classmethod
     def join(cls, tables: Sequence[Self]) -> Self:

@@ -117,6 +117,8 @@ def _sweep(
     begins = on_line(truths[:, 0], truth_group)
     in_line = np.argsort(begins)
     reach = np.maximum.accumulate(on_line(truths[:, 1], truth_group)[in_line])
-    start = np.searchsorted(reach, on_line(left, group), side="left")
-    stop = np.searchsorted(begins[in_line], on_line(right, group), side="right")
+    lefts, (start, stop) = on_line(left, group), np.empty((2, len(group)), dtype=np.intp)
+    order = np.argsort(lefts)  # a search is several times faster when its keys ascend
+    start[order] = np.searchsorted(reach, lefts[order], side="left")
+    stop[order] = np.searchsorted(begins[in_line], on_line(right, group)[order], side="right")
     return in_line, start, np.maximum(stop - start, 0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..boxes import corners_and_size
-from ..listing import Federation, Id, Listing
+from ..listing import NOMINAL_SIDE, Federation, Id, Listing
 from ..messages import say
 from ..tables import Truths
 from . import formats
@@ -14,7 +14,6 @@ from .checks import refuse_not_finite, some, unknown_ids
 from .ids import UNKNOWN, Directory
 from .rows import IdColumn, TruthRows
 
-NOMINAL_SIDE = 640  # stands in for unknown sizes: stretching an image changes no IoU
 _ENOUGH = 10_000  # boxes, to tell their format by
 
 
