@@ -3,6 +3,7 @@
 These are wall seconds. The browser's Python is not fetched again: that times the network.
 """
 
+import re
 import shutil
 import subprocess
 import sys
@@ -17,8 +18,8 @@ CHAPTERS = [
     "real-detr", "stride", "pipeline", "threshold",
 ]  # fmt: skip
 EDITS = {  # what to find, and what to put in its place; new code redraws every figure below it
-    "prose": ("\n## ", "\nOne more sentence.\n\n## "),
-    "code": ("\n## ", "\n```python\npass\n```\n\n## "),
+    "prose": (r"\n## ", r"\nOne more sentence.\n\g<0>"),
+    "code": (r"\n *>>> ", r"\g<0>pass\g<0>"),
 }
 
 
@@ -31,7 +32,7 @@ def seconds(book: Path, *command: str) -> float:
 def edit(book: Path, name: str, kind: str) -> None:
     for page in book.glob(f"docs/*/{name}.md"):
         text = page.read_text(encoding="utf-8")
-        page.write_text(text.replace(*EDITS[kind], 1), encoding="utf-8")
+        page.write_text(re.sub(*EDITS[kind], text, count=1), encoding="utf-8")
 
 
 if __name__ == "__main__":
