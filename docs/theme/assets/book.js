@@ -12,7 +12,7 @@ followScheme();
 keepPlace(document.querySelector("a.language"));
 
 for (const code of document.querySelectorAll(".highlight code")) {
-  const lines = code.closest(".python") ? code.textContent.split("\n") : [...code.querySelectorAll(".go")].map((line) => line.textContent);
+  const lines = code.matches(".runnable code:not(:has(.gp))") ? code.textContent.split("\n") : [...code.querySelectorAll(".go")].map((line) => line.textContent);
   const widths = lines.map((line) => line.replace(/[\u3000-\uffef]/g, "..").length);
   code.style.setProperty("--columns", Math.max(1, ...widths)); // a Chinese character takes two
 }
