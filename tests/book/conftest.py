@@ -62,7 +62,9 @@ def browser():
     path = program(*BROWSERS)
     program("npm")  # for the Run buttons and axe-core
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[*QUIET, "--disable-quic", "--disable-gpu"])
+        yield playwright.chromium.launch(
+            executable_path=path, args=[*QUIET, "--disable-quic", "--disable-gpu"]
+        )
 
 
 @pytest.fixture(scope="session")

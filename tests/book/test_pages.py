@@ -69,6 +69,15 @@ def test_a_copy_prints_what_the_page_shows_in_a_real_file_and_at_a_real_prompt(
         assert lines(done.stdout) == lines("\n".join(shown([block]))) != []
 
 
+def test_a_copy_prints_what_the_page_shows_in_a_notebook_cell(site, tmp_path):
+    blocks = [block for block in blocks_of(site, "iou") if shown([block])]
+    sources = [cell for block in blocks for cell in ("%reset -f", block["data-copy"])]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)])
+    nbclient.execute(notebook, cwd=tmp_path)
+    printed = "".join(output["text"] for cell in notebook.cells for output in cell.outputs)
+    assert lines(printed) == lines("\n".join(shown(blocks))) != []
+
+
 def test_each_example_on_the_reference_page_stands_alone(site):
     examples = [block for block in blocks_of(site, "reference") if block.has_attr("data-alone")]
     assert len(examples) >= 30

@@ -10,6 +10,7 @@ import pytest
 from course_code import Detections, Truths, diagnose, evaluate, find_box_faults, precision_recall
 from course_code import make_detections as detector
 from course_code import make_truths as scenes
+from course_code.findings.repairs.sample import Sample
 from course_code.messages import translate
 from course_code.reading import read
 
@@ -175,3 +176,6 @@ def test_a_few_full_images_do_not_hide_a_mismatch(seed):
     truths = many[(many.images % 10 == 0) | (np.arange(len(many)) % 12 == 0)]
     others = detector(scenes(300, objects=12, sides=(90, 200), seed=seed + 9))
     assert causes(truths, others) == ["mismatch"]
+    sample = Sample.draw(truths, others)
+    own, wrong = (each.best_overlaps().sum() for each in (sample, sample.dealt_wrongly))
+    assert wrong == pytest.approx(own, rel=0.1)
