@@ -15,7 +15,7 @@ test-oldest:
 	$(PYTHON) -m venv .cache/oldest
 	$(PYTHON) scripts/oldest.py > .cache/oldest/oldest.txt
 	.cache/oldest/bin/pip install --quiet --requirement .cache/oldest/oldest.txt \
-		pytest pytest-xdist pycocotools scipy --editable .
+		beautifulsoup4 pytest pytest-xdist pycocotools scipy --editable .
 	OPENBLAS_NUM_THREADS=1 .cache/oldest/bin/pytest -n auto tests/course_code course_code
 
 serve: .venv/installed

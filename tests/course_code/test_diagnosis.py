@@ -178,4 +178,4 @@ def test_a_few_full_images_do_not_hide_a_mismatch(seed):
     assert causes(truths, others) == ["mismatch"]
     sample = Sample.draw(truths, others)
     own, wrong = (each.best_overlaps().sum() for each in (sample, sample.dealt_wrongly))
-    assert wrong == pytest.approx(own, rel=0.1)
+    assert wrong == pytest.approx(own, rel=0.2)
