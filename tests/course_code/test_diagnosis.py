@@ -173,7 +173,7 @@ def test_the_cap_loses_nothing_on_an_image_without_objects():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_few_full_images_do_not_hide_a_mismatch(seed):
     many = scenes(300, objects=12, sides=(90, 200), seed=seed)
-    truths = many[(many.images % 10 == 0) | (np.arange(len(many)) % 12 == 0)]
+    truths = many[(many.images < 30) | (np.arange(len(many)) % 12 == 0)]
     others = detector(scenes(300, objects=12, sides=(90, 200), seed=seed + 9))
     assert causes(truths, others) == ["mismatch"]
     sample = Sample.draw(truths, others)
